@@ -1,0 +1,1 @@
+rpgdb_layer(image image)
