@@ -1,0 +1,17 @@
+// Whole files, in and out. Both throw Error, naming the file and the cause.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace rpgdb::storage {
+
+[[nodiscard]] std::string read_file(const std::filesystem::path& path);
+
+enum class Existing : bool { refuse, replace };
+
+/// All or nothing, even if the program is killed or the disk is full.
+void write_file(const std::filesystem::path& path, std::string_view content, Existing existing = Existing::replace);
+
+} // namespace rpgdb::storage
