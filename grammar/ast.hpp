@@ -1,0 +1,134 @@
+// Statements, as they were written.
+#pragma once
+
+#include "grammar/ast_rule.hpp"
+
+namespace rpgdb::ast {
+
+struct ColumnDefinition {
+    Name name;
+    TypeName type;
+    bool key = false;
+    bool not_null = false;
+    bool unique = false;
+    ExprPtr default_value;
+    std::vector<ExprPtr> checks;
+};
+
+struct CreateTable {
+    Name name;
+    bool if_not_exists = false;
+    std::vector<ColumnDefinition> columns;
+    std::vector<Name> key;
+    std::vector<std::vector<Name>> uniques;
+    std::vector<ExprPtr> checks;
+    bool single_row = false;
+    /// CREATE TABLE ... AS SELECT
+    SelectPtr select;
+};
+
+struct AlterTable {
+    enum class Change : std::uint8_t { add, drop, rename, redefine };
+
+    Name table;
+    Change change = Change::add;
+    /// To drop or rename a column takes only its name.
+    ColumnDefinition column;
+    Name new_name;
+};
+
+struct CreateIndex {
+    Name name;
+    bool unique = false;
+    Name table;
+    std::vector<Name> columns;
+};
+
+struct CreateView {
+    NamedSelect view;
+};
+
+/// What CREATE makes, and DROP and SHOW name.
+enum class Kind : std::uint8_t { table, view, index, function, procedure, event, rule };
+
+struct Drop {
+    Kind kind = Kind::table;
+    bool if_exists = false;
+    Name name;
+};
+
+/// ON CONFLICT: without assignments, DO NOTHING.
+struct Upsert {
+    std::vector<Name> columns;
+    std::vector<Assignment> assignments;
+    ExprPtr where;
+};
+
+struct Insert {
+    /// INSERT OR REPLACE and INSERT OR IGNORE.
+    enum class Or : std::uint8_t { fail, replace, ignore };
+
+    Or otherwise = Or::fail;
+    TableRef table;
+    std::vector<Name> columns;
+    /// Null for DEFAULT VALUES.
+    SelectPtr rows;
+    std::optional<Upsert> upsert;
+};
+
+struct Delete {
+    TableRef table;
+    ExprPtr where;
+};
+
+struct Query {
+    SelectPtr select;
+};
+
+struct Use {
+    std::vector<Name> modules;
+};
+
+struct Assert {
+    ExprPtr condition;
+    ExprPtr message;
+};
+
+/// SHOW TABLES, or with a name SHOW TABLE items.
+struct Show {
+    Kind kind = Kind::table;
+    Name name;
+};
+
+struct Describe {
+    TableRef table;
+};
+
+struct Transaction {
+    enum class Step : std::uint8_t { begin, commit, rollback };
+
+    Step step = Step::begin;
+    /// Of a savepoint.
+    Name name;
+};
+
+/// EXPLAIN RULE night_march
+struct ExplainCode {
+    Kind kind = Kind::rule;
+    Name name;
+};
+
+struct Statement {
+    using Node = std::variant<Query, Insert, Update, Delete, Assert, CreateTable, AlterTable, CreateIndex, CreateView,
+                              CreateFunction, CreateProcedure, CreateEvent, CreateRule, Drop, Use, Show, Describe,
+                              Transaction, ExplainCode>;
+    Node node;
+    bool or_replace = false;
+    bool explain = false;
+    /// The statement without its semicolon.
+    Span span;
+    /// With the comments before it, its semicolon, and the rest of that line if it is blank or a comment.
+    Span as_typed;
+};
+
+} // namespace rpgdb::ast
