@@ -13,4 +13,4 @@ function(rpgdb_suite folder)
   add_test(NAME ${folder} COMMAND test-${folder})
 endfunction()
 
-rpgdb_suite(unit rpgdb_image)
+rpgdb_suite(unit rpgdb_image rpgdb_machine)

@@ -1,0 +1,173 @@
+// The machine between its waits: inputs, faults and snapshots.
+#include "dbms/machine/machine.hpp"
+
+#include "dbms/image/dice.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace rpgdb::machine {
+
+namespace {
+
+bool is_mid_command(const Question& question) {
+    return question.awaiting == Awaiting::pick || question.awaiting == Awaiting::number;
+}
+
+} // namespace
+
+Machine::Machine(const Program& program) : program_(&program), ram_(0x10001) {
+    if (image::ram_base + image().ram.size() + image().scratch_size > ram_.size()) {
+        throw std::invalid_argument("the image does not fit the machine's memory");
+    }
+    std::ranges::copy(image().ram, &ram_[image::ram_base]);
+}
+
+Machine::Machine(const Program& program, std::uint64_t seed, Audience audience) : Machine(program) {
+    audience_ = audience;
+    const std::uint32_t generator = image::generator_for(seed);
+    set_word(image::generator_address, static_cast<int>(generator & 0xFFFFU));
+    set_word(image::generator_address + 2, static_cast<int>(generator >> 16U));
+    next_step_ = program.step_at(image().start);
+    run();
+}
+
+bool Machine::accepts(Input input) const {
+    const bool in_range = input.value >= question_.low && input.value <= question_.high;
+    switch (input.kind) {
+    case Input::Kind::command: return awaiting() == Awaiting::command && in_range;
+    case Input::Kind::pick: return awaiting() == Awaiting::pick && in_range;
+    case Input::Kind::number: return awaiting() == Awaiting::number && in_range;
+    case Input::Kind::cancel: return awaiting() == Awaiting::pick && question_.can_cancel;
+    }
+    return false;
+}
+
+void Machine::give(Input input) {
+    if (!accepts(input)) {
+        throw std::invalid_argument("the game does not wait for this input");
+    }
+    if (input.kind == Input::Kind::pick) {
+        offers_to_pick_ = input.value;
+        next_step_ = program_->steps()[next_step_ - 1].b;
+    } else if (input.kind != Input::Kind::cancel) {
+        stack_[stack_depth_++] = static_cast<std::int16_t>(input.value);
+    }
+    question_.menu.clear();
+    run();
+}
+
+void Machine::run() {
+    fuel_ = image::fuel;
+    fault_ = 0;
+    while (const int text = execute()) {
+        // A second fault comes from the way back to the prompt, and would come again for ever.
+        const bool can_resume = !checkpoint_.empty() && fault_ == 0;
+        fault_ = static_cast<std::uint16_t>(text);
+        if (audience_ != Audience::none) {
+            story_.push_back({fault_});
+        }
+        std::ranges::copy(checkpoint_, &ram_[image::ram_base]);
+        stack_depth_ = call_depth_ = 0;
+        question_.menu.clear();
+        if (!can_resume) {
+            await(Awaiting::nothing, 0, 0);
+            return;
+        }
+        fuel_ = image::fuel;
+        next_step_ = program_->step_at(image().resume);
+    }
+}
+
+void Machine::await(Awaiting what, int low, int high) {
+    question_.awaiting = what;
+    question_.low = low;
+    question_.high = high;
+}
+
+std::optional<std::string> Machine::fault() const {
+    return fault_ == 0 ? std::nullopt : std::optional(spell(image(), Phrase{fault_}));
+}
+
+std::vector<std::string> Machine::take_story() {
+    std::vector<std::string> paragraphs;
+    paragraphs.reserve(story_.size());
+    for (const Phrase& phrase : story_) {
+        paragraphs.push_back(spell(image(), phrase));
+    }
+    story_.clear();
+    return paragraphs;
+}
+
+std::span<const std::uint8_t> Machine::state() const {
+    return {&ram_[image::ram_base], image().state_size};
+}
+
+std::int16_t Machine::read(const image::ColumnLayout& column, image::Row row) const {
+    const image::Bytes& memory = column.place == image::ColumnLayout::Place::paged ? image().pages : ram_;
+    const std::size_t at = column.address;
+    switch (column.width) {
+    case image::ColumnLayout::Width::bit: return static_cast<std::int16_t>(memory.at(at + row / 8) >> row % 8 & 1);
+    case image::ColumnLayout::Width::byte: return memory.at(at + row);
+    case image::ColumnLayout::Width::word: break;
+    }
+    return static_cast<std::int16_t>(memory.at(at + row + row) | memory.at(at + row + row + 1) << 8);
+}
+
+Snapshot Machine::snapshot() const {
+    Snapshot snapshot;
+    snapshot.question_ = question_;
+    snapshot.next_step_ = next_step_;
+    snapshot.has_checkpoint_ = !checkpoint_.empty();
+    snapshot.memory_.assign(state().begin(), state().end());
+    if (is_mid_command(question_)) {
+        const std::uint8_t* scratch = &ram_[image::ram_base + image().ram.size()];
+        snapshot.memory_.insert(snapshot.memory_.end(), scratch, scratch + image().scratch_size);
+        snapshot.memory_.insert(snapshot.memory_.end(), checkpoint_.begin(), checkpoint_.end());
+        snapshot.stack_.assign(stack_.begin(), stack_.begin() + stack_depth_);
+        snapshot.calls_.assign(calls_.begin(), calls_.begin() + call_depth_);
+    }
+    return snapshot;
+}
+
+void Machine::restore(const Snapshot& snapshot) {
+    question_ = snapshot.question_;
+    next_step_ = snapshot.next_step_;
+    const std::span<const std::uint8_t> memory = snapshot.memory_;
+    std::span<const std::uint8_t> checkpoint = memory.first(image().state_size);
+    std::ranges::copy(checkpoint, &ram_[image::ram_base]);
+    if (is_mid_command(question_)) {
+        std::ranges::copy(memory.subspan(image().state_size, image().scratch_size),
+                          &ram_[image::ram_base + image().ram.size()]);
+        checkpoint = memory.subspan(image().state_size + image().scratch_size);
+    }
+    checkpoint_.assign(checkpoint.begin(), snapshot.has_checkpoint_ ? checkpoint.end() : checkpoint.begin());
+    std::ranges::copy(snapshot.stack_, stack_.begin());
+    std::ranges::copy(snapshot.calls_, calls_.begin());
+    stack_depth_ = static_cast<std::uint8_t>(snapshot.stack_.size());
+    call_depth_ = static_cast<std::uint8_t>(snapshot.calls_.size());
+    fault_ = 0;
+    story_.clear();
+    frame_.pictures.clear();
+    frame_.labels.clear();
+}
+
+std::optional<std::int16_t> Machine::call(const image::Function& function, std::span<const std::int16_t> arguments) {
+    if (is_mid_command(question_) || arguments.size() != function.arguments.size()) {
+        throw std::invalid_argument("a function is called between commands, with a value for each argument");
+    }
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+        set_word(function.arguments[i], arguments[i]);
+    }
+    const Question question = question_;
+    const int next_step = next_step_;
+    calls_[call_depth_++] = static_cast<int>(program_->steps().size()) - 1;
+    next_step_ = program_->step_at(function.start);
+    const bool faulted = execute() != 0;
+    stack_depth_ = call_depth_ = 0;
+    next_step_ = next_step;
+    await(question.awaiting, question.low, question.high);
+    return faulted ? std::nullopt : std::optional(word(function.results.at(0)));
+}
+
+} // namespace rpgdb::machine

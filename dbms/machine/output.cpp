@@ -1,0 +1,43 @@
+#include "dbms/machine/output.hpp"
+
+namespace rpgdb::machine {
+
+namespace {
+
+std::string_view content_of(const image::Image& image, std::uint16_t text) {
+    return text == 0 ? std::string_view() : image.texts.at(text - 1).content;
+}
+
+} // namespace
+
+std::string spell(const image::Image& image, const Phrase& phrase) {
+    std::string spelt;
+    for (const char letter : content_of(image, phrase.text)) {
+        if (letter < image::number_mark || letter >= image::text_mark + image::max_text_arguments) {
+            spelt += letter;
+            continue;
+        }
+        const std::int16_t argument = phrase.arguments.at(letter % image::max_text_arguments);
+        if (letter >= image::text_mark) {
+            spelt += content_of(image, argument);
+        } else if (argument != image::null_number) {
+            spelt += std::to_string(argument);
+        }
+    }
+    return spelt;
+}
+
+std::string spell(const image::Image& image, const DrawnLabel& label) {
+    std::string fitted;
+    int room = label.width;
+    for (const char byte : spell(image, label.phrase)) {
+        const bool starts_letter = (byte & 0xC0) != 0x80;
+        if (starts_letter && room-- <= 0) {
+            return fitted;
+        }
+        fitted += byte;
+    }
+    return fitted.append(std::max(room, 0), ' ');
+}
+
+} // namespace rpgdb::machine

@@ -1,0 +1,48 @@
+// What a machine shows. Texts stay numbers until someone reads them, so a game that nobody reads builds no strings.
+#pragma once
+
+#include "dbms/image/image.hpp"
+
+namespace rpgdb::machine {
+
+/// A text of the image, with the values for its marks.
+struct Phrase {
+    std::uint16_t text = 0;
+    std::array<std::int16_t, image::max_text_arguments> arguments{};
+    bool operator==(const Phrase&) const = default;
+};
+
+/// UTF-8. A NULL text or number prints as nothing.
+[[nodiscard]] std::string spell(const image::Image& image, const Phrase& phrase);
+
+struct Option {
+    Phrase label;
+    /// A script calls it Image::names[list][row - 1].
+    std::uint16_t list = 0;
+    image::Row row = 0;
+};
+
+struct DrawnPicture {
+    int picture = 0;
+    int column = 0;
+    int y = 0;
+    bool operator==(const DrawnPicture&) const = default;
+};
+
+struct DrawnLabel {
+    int line = 0;
+    int column = 0;
+    int width = 0;
+    Phrase phrase;
+};
+
+/// Cut, or padded with spaces, to the label's width in letters.
+[[nodiscard]] std::string spell(const image::Image& image, const DrawnLabel& label);
+
+/// The draw list, in the order of drawing. Picture 0 is left out.
+struct Frame {
+    std::vector<DrawnPicture> pictures;
+    std::vector<DrawnLabel> labels;
+};
+
+} // namespace rpgdb::machine

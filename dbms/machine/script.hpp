@@ -1,0 +1,54 @@
+// Play scripts: one command a line.
+//
+//     forward                  # the first word is a verb
+//     use brass_key on door    # the rest answer its menus and questions, by key or by number
+//     choose attack            # answers a menu that is already open; `choose` may be left out
+//     cancel                   # leaves a menu that has an ELSE
+//
+// A byte order mark, CRLF, letter case and stray spaces are harmless, and so are small words such as `on`.
+#pragma once
+
+#include "dbms/machine/machine.hpp"
+
+#include <functional>
+#include <stdexcept>
+#include <string_view>
+
+namespace rpgdb::machine {
+
+struct ScriptLine {
+    /// From 1.
+    int number = 0;
+    /// In small letters; none for a blank line or a comment.
+    std::vector<std::string> words;
+};
+
+[[nodiscard]] ScriptLine parse_script_line(std::string_view text, int number);
+/// The lines that have words.
+[[nodiscard]] std::vector<ScriptLine> parse_script(std::string_view text);
+
+/// what() says what is wrong and what the game would take, without the line's number.
+class ScriptError : public std::runtime_error {
+public:
+    ScriptError(int line, const std::string& message) : std::runtime_error(message), line_(line) {}
+    [[nodiscard]] int line() const { return line_; }
+
+private:
+    int line_;
+};
+
+/// Hears of each input just before the machine is given it, and so can press the same keys elsewhere.
+using InputListener = std::function<void(Input)>;
+
+/// Gives the machine the inputs that a line stands for, and stops early at a fault. Throws ScriptError at the first
+/// word that the game cannot take; the words before it have been played.
+void play_line(Machine& machine, const ScriptLine& line, const InputListener& listener = {});
+
+/// A number that a script leaves out is the lowest allowed, so `wait` is `wait 1`. play_line sees to that when the
+/// next verb comes; this does when the script ends.
+void end_script(Machine& machine, const InputListener& listener = {});
+
+/// What a script calls an option.
+[[nodiscard]] const std::string& option_name(const image::Image& image, const Option& option);
+
+} // namespace rpgdb::machine
