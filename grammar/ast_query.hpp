@@ -110,7 +110,7 @@ struct InList {
 /// Operands: text, pattern, and the escape letter if there is one.
 struct Like {};
 struct Cast {
-    TypeName type;
+    std::shared_ptr<const TypeName> type;
 };
 
 enum class SubqueryUse : std::uint8_t { value, exists, in };

@@ -1,0 +1,1 @@
+rpgdb_layer(grammar . PRIVATE Boost::headers ${UTF8PROC_LIBRARY})
