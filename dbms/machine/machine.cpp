@@ -32,17 +32,6 @@ Machine::Machine(const Program& program, std::uint64_t seed, Audience audience) 
     run();
 }
 
-bool Machine::accepts(Input input) const {
-    const bool in_range = input.value >= question_.low && input.value <= question_.high;
-    switch (input.kind) {
-    case Input::Kind::command: return awaiting() == Awaiting::command && in_range;
-    case Input::Kind::pick: return awaiting() == Awaiting::pick && in_range;
-    case Input::Kind::number: return awaiting() == Awaiting::number && in_range;
-    case Input::Kind::cancel: return awaiting() == Awaiting::pick && question_.can_cancel;
-    }
-    return false;
-}
-
 void Machine::give(Input input) {
     if (!accepts(input)) {
         throw std::invalid_argument("the game does not wait for this input");

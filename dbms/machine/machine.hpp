@@ -7,33 +7,13 @@
 #pragma once
 
 #include "dbms/image/function.hpp"
-#include "dbms/machine/output.hpp"
+#include "dbms/machine/playable.hpp"
 #include "dbms/machine/program.hpp"
 
 #include <optional>
 #include <span>
 
 namespace rpgdb::machine {
-
-enum class Awaiting : std::uint8_t { command, pick, number, nothing };
-
-struct Input {
-    enum class Kind : std::uint8_t { command, pick, cancel, number };
-    Kind kind{};
-    /// A row of Image::verbs, an option's place in the menu from 1, or the number.
-    int value = 0;
-    bool operator==(const Input&) const = default;
-};
-
-/// What the machine waits for.
-struct Question {
-    Awaiting awaiting = Awaiting::nothing;
-    /// The values that it takes.
-    int low = 0;
-    int high = 0;
-    std::vector<Option> menu;
-    bool can_cancel = false;
-};
 
 /// What a machine keeps for its caller. With Audience::none, it keeps only state and faults.
 enum class Audience : std::uint8_t { none, reader, viewer };
@@ -51,23 +31,18 @@ class Snapshot {
     std::vector<int> calls_;
 };
 
-class Machine {
+class Machine final : public Playable {
 public:
     /// Starts a new game. The program must outlive the machine.
     Machine(const Program& program, std::uint64_t seed, Audience audience = Audience::viewer);
     /// Starts no game: such a machine is for call().
     explicit Machine(const Program& program);
 
-    [[nodiscard]] const image::Image& image() const { return program_->image(); }
-    [[nodiscard]] const Question& question() const { return question_; }
-    [[nodiscard]] Awaiting awaiting() const { return question_.awaiting; }
+    [[nodiscard]] const image::Image& image() const override { return program_->image(); }
+    [[nodiscard]] const Question& question() const override { return question_; }
+    void give(Input input) override;
+    [[nodiscard]] std::optional<std::string> fault() const override;
 
-    [[nodiscard]] bool accepts(Input input) const;
-    /// Runs to the next wait. Throws std::invalid_argument unless it accepts the input.
-    void give(Input input);
-
-    /// The text of the fault that undid the last input, if one did. It is also the last paragraph of the story.
-    [[nodiscard]] std::optional<std::string> fault() const;
     /// The paragraphs said since the last call.
     [[nodiscard]] std::vector<std::string> take_story();
     /// The last frame drawn for an Audience::viewer.

@@ -21,7 +21,7 @@ std::string in_small_letters(std::string_view word) {
 }
 
 /// The words that the machine takes now, in the order of their values. Numbers are not listed.
-std::vector<std::string> known_words(const Machine& machine) {
+std::vector<std::string> known_words(const Playable& machine) {
     std::vector<std::string> words;
     if (machine.awaiting() == Awaiting::command) {
         for (const image::Verb& verb : machine.image().verbs) {
@@ -34,7 +34,7 @@ std::vector<std::string> known_words(const Machine& machine) {
     return words;
 }
 
-std::optional<Input> input_for(const Machine& machine, const std::string& word) {
+std::optional<Input> input_for(const Playable& machine, const std::string& word) {
     const bool in_menu = machine.awaiting() == Awaiting::pick;
     const std::vector<std::string> words = known_words(machine);
     Input input{in_menu ? Input::Kind::pick : Input::Kind::number};
@@ -49,7 +49,7 @@ std::optional<Input> input_for(const Machine& machine, const std::string& word) 
     return machine.accepts(input) ? std::optional(input) : std::nullopt;
 }
 
-std::string complaint(const Machine& machine, const std::string& word) {
+std::string complaint(const Playable& machine, const std::string& word) {
     const Question& question = machine.question();
     std::string list;
     for (const std::string& known : known_words(machine)) {
@@ -67,7 +67,7 @@ std::string complaint(const Machine& machine, const std::string& word) {
     return fmt::format("the game is over, so '{}' cannot be played", word);
 }
 
-void give_input(Machine& machine, Input input, const InputListener& listener) {
+void give_input(Playable& machine, Input input, const InputListener& listener) {
     if (listener) {
         listener(input);
     }
@@ -104,7 +104,7 @@ std::vector<ScriptLine> parse_script(std::string_view text) {
     return lines;
 }
 
-void play_line(Machine& machine, const ScriptLine& line, const InputListener& listener) {
+void play_line(Playable& machine, const ScriptLine& line, const InputListener& listener) {
     for (const std::string& word : line.words) {
         const bool is_first = &word == &line.words.front();
         const auto is_this_verb = [&](const image::Verb& verb) { return in_small_letters(verb.id) == word; };
@@ -133,7 +133,7 @@ void play_line(Machine& machine, const ScriptLine& line, const InputListener& li
     }
 }
 
-void end_script(Machine& machine, const InputListener& listener) {
+void end_script(Playable& machine, const InputListener& listener) {
     if (machine.awaiting() == Awaiting::number) {
         give_input(machine, {Input::Kind::number, machine.question().low}, listener);
     }

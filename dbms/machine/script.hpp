@@ -42,11 +42,11 @@ using InputListener = std::function<void(Input)>;
 
 /// Gives the machine the inputs that a line stands for, and stops early at a fault. Throws ScriptError at the first
 /// word that the game cannot take; the words before it have been played.
-void play_line(Machine& machine, const ScriptLine& line, const InputListener& listener = {});
+void play_line(Playable& machine, const ScriptLine& line, const InputListener& listener = {});
 
 /// A number that a script leaves out is the lowest allowed, so `wait` is `wait 1`. play_line sees to that when the
 /// next verb comes; this does when the script ends.
-void end_script(Machine& machine, const InputListener& listener = {});
+void end_script(Playable& machine, const InputListener& listener = {});
 
 /// What a script calls an option.
 [[nodiscard]] const std::string& option_name(const image::Image& image, const Option& option);
