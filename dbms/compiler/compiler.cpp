@@ -1,0 +1,124 @@
+#include "dbms/compiler/compiler.hpp"
+
+#include "dbms/compiler/assets.hpp"
+#include "dbms/compiler/unit.hpp"
+#include "grammar/diagnostic.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace rpgdb::compiler {
+
+namespace {
+
+template <class Definitions>
+const auto& named(const Definitions& definitions, std::string_view kind, const ast::Name& name) {
+    const auto found = definitions.find(name.text);
+    if (found == definitions.end()) {
+        std::vector<std::string> names;
+        for (const auto& definition : definitions) {
+            names.push_back(definition.first);
+        }
+        throw Error(name.span, fmt::format("there is no {} '{}'", kind, name.text), suggest(name.text, names));
+    }
+    return found->second;
+}
+
+std::vector<image::Address> addresses(Unit& unit, const TermPtr& locals) {
+    std::vector<image::Address> found;
+    for (const TermPtr& word : words_of(locals)) {
+        found.push_back(static_cast<image::Address>(unit.assembler().value(word->instruction.operands[0])));
+    }
+    return found;
+}
+
+/// An event that has this rule and no other.
+binder::Event event_of_rule(const binder::Program& program, const ast::Name& name) {
+    std::map<std::string, std::pair<const binder::Event*, const binder::Rule*>> rules;
+    for (const auto& [event_name, event] : program.events) {
+        for (const binder::Rule& rule : event.rules) {
+            rules[rule.name] = {&event, &rule};
+        }
+    }
+    const auto [event, rule] = named(rules, "rule", name);
+    return {event->name, event->parameters, {*rule}, event->span};
+}
+
+} // namespace
+
+void check(const catalog::Catalog& catalog, const binder::Program& program) {
+    Unit unit(catalog, program, survey(program, Reach::everything), Knowledge::declarations);
+    unit.view();
+    for (const auto& [name, event] : program.events) {
+        unit.event(event, {});
+    }
+    for (const auto& [name, procedure] : program.procedures) {
+        unit.procedure(procedure, {});
+    }
+    if (catalog.find_table("verbs") != nullptr) {
+        unit.main_loop();
+    }
+}
+
+image::Image compile(const catalog::Catalog& catalog, const binder::Program& program) {
+    check(catalog, program);
+    Unit unit(catalog, program, survey(program, Reach::from_machine_events), Knowledge::rows);
+    Content& content = unit.content();
+    unit.view();
+    const auto [start, resume] = unit.main_loop();
+
+    image::Image image;
+    image.title = plain_text(storage::to_text(game_setting(content, "title")), "game.title");
+    const storage::Value edits = game_setting(content, "map_edits");
+    if (const auto* capacity = std::get_if<std::int64_t>(&edits); capacity != nullptr && content.survey().edits_map) {
+        image.edits.capacity = static_cast<int>(std::clamp<std::int64_t>(*capacity, 0, 255));
+    }
+    unit.link(image);
+    image.start = unit.assembler().far_address(start);
+    image.resume = unit.assembler().far_address(resume);
+    image.zones = build_zones(content);
+    image.verbs = build_verbs(content);
+    add_art(content, image);
+    return image;
+}
+
+HostFunctions compile_functions(const catalog::Catalog& catalog, const binder::Program& program,
+                                const std::vector<std::string>& names) {
+    Unit unit(catalog, program, {}, Knowledge::rows);
+    std::vector<const Routine*> routines;
+    for (const std::string& name : names) {
+        routines.push_back(&unit.function(*named(program.functions, "function", {name})));
+        if (const auto& roll = routines.back()->effect) {
+            throw Error(*roll, fmt::format("{} rolls dice, so it has no one answer", name));
+        }
+    }
+    HostFunctions host;
+    unit.link(host.image);
+    host.image.zones = build_zones(unit.content());
+    for (const Routine* routine : routines) {
+        image::Function function{unit.assembler().far_address(routine->start)};
+        for (const TermPtr& parameter : routine->parameters) {
+            function.arguments.insert(function.arguments.end(), function.results.begin(), function.results.end());
+            function.results = addresses(unit, parameter);
+        }
+        host.functions.push_back(std::move(function));
+    }
+    return host;
+}
+
+image::Image compile_alone(const catalog::Catalog& catalog, const binder::Program& program, Definition kind,
+                           const ast::Name& name) {
+    Unit unit(catalog, program, survey(program, Reach::everything), Knowledge::rows);
+    switch (kind) {
+    case Definition::function: unit.function(*named(program.functions, "function", name)); break;
+    case Definition::procedure: unit.procedure(named(program.procedures, "procedure", name), {}); break;
+    case Definition::event: unit.event(named(program.events, "event", name), {}); break;
+    case Definition::rule: unit.event(event_of_rule(program, name), {}); break;
+    }
+    image::Image image;
+    unit.link(image);
+    return image;
+}
+
+} // namespace rpgdb::compiler

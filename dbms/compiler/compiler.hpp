@@ -1,0 +1,46 @@
+// From a world's rules and rows to a game image. Every entry throws Error for a rule that a machine could not run.
+//
+//     Survey   which columns the rules write, and so are state
+//     Content  rows as machine words; columns and texts take room when code first uses them
+//     lower    a bound expression to a Term, proving its range from the Facts that hold there
+//     emit     a Term to bytecode
+//     Unit     procedures and events to routines with static frames, and the main loop
+#pragma once
+
+#include "dbms/binder/program.hpp"
+#include "dbms/catalog/catalog.hpp"
+#include "dbms/image/function.hpp"
+
+namespace rpgdb::compiler {
+
+/// Proves every rule and procedure, used or not, from the declared ranges, so that new rows do not undo the proof.
+void check(const catalog::Catalog& catalog, const binder::Program& program);
+
+/// Checks, then builds what the machine's events can reach. A picture that no rule can draw is left empty.
+[[nodiscard]] image::Image compile(const catalog::Catalog& catalog, const binder::Program& program);
+
+struct HostFunctions {
+    /// It has the map and no game: run it with Machine::call.
+    image::Image image;
+    /// In the order of their names.
+    std::vector<image::Function> functions;
+};
+
+/// Compiles functions of `program` that roll no dice, over the world's rows as they stand.
+[[nodiscard]] HostFunctions compile_functions(const catalog::Catalog& catalog, const binder::Program& program,
+                                              const std::vector<std::string>& names);
+
+enum class Definition : std::uint8_t { function, procedure, event, rule };
+
+/// An image for the disassembler, whose only routines are those of one definition.
+[[nodiscard]] image::Image compile_alone(const catalog::Catalog& catalog, const binder::Program& program,
+                                         Definition kind, const ast::Name& name);
+
+/// Gives a word of a game's state.
+using StateReader = std::function<int(const image::ColumnLayout&, image::Row)>;
+
+/// The rows of a table as they stand in a game. The catalog must be as it was when the image was compiled.
+[[nodiscard]] std::vector<storage::Row> rows_in_play(const catalog::Catalog& catalog, const catalog::Table& table,
+                                                     const image::Image& image, const StateReader& read);
+
+} // namespace rpgdb::compiler

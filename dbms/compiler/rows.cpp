@@ -1,0 +1,284 @@
+// Rows in key order. A WHERE that pins the key, the first column of a link table's key, or the cell or zone of an
+// encounter spares the scan. The whole WHERE is still tested, but for what the way of finding the rows ensures.
+#include "dbms/compiler/rows.hpp"
+
+#include "dbms/compiler/fields.hpp"
+#include "dbms/compiler/lower.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace rpgdb::compiler {
+
+using binder::Expr;
+using binder::ExprPtr;
+using image::Op;
+
+namespace {
+
+bool is_column(const Expr& expr, const binder::Source& source, std::size_t column) {
+    const auto* of = expr.as<binder::ColumnOf>();
+    return of != nullptr && *of == binder::ColumnOf{&source, column};
+}
+
+bool is_cell_of(const Expr& expr, const binder::Source& source, const catalog::Position& position) {
+    const auto* call = expr.as<binder::Call>();
+    return call != nullptr && call->function == binder::Builtin::cell &&
+           is_column(*expr.operands[0], source, position.zone) && is_column(*expr.operands[1], source, position.x) &&
+           is_column(*expr.operands[2], source, position.y);
+}
+
+/// Whether a value can be computed before the loop, whatever else the WHERE says: it is a plain name or a path.
+bool is_outside_loop(const Expr& expr, const binder::Source& source) {
+    const auto* of = expr.as<binder::ColumnOf>();
+    const auto* call = expr.as<binder::Call>();
+    const bool is_plain =
+        expr.as<binder::Literal>() != nullptr || expr.as<binder::VariableOf>() != nullptr ||
+        expr.as<binder::Field>() != nullptr || expr.as<binder::CellPart>() != nullptr ||
+        expr.as<binder::Apply>() != nullptr || (of != nullptr && of->source != &source) ||
+        (call != nullptr && (call->function == binder::Builtin::cell || call->function == binder::Builtin::offset));
+    return is_plain && std::ranges::all_of(expr.operands,
+                                           [&](const ExprPtr& operand) { return is_outside_loop(*operand, source); });
+}
+
+/// The fixed places of the encounters are indexed by the machine. Once a rule moves one, they are searched.
+bool is_indexed(Content& content, const catalog::Table& table) {
+    const auto position = catalog::position_in(table.columns);
+    return table.name == "encounters" && position && !content.is_written(table, position->zone) &&
+           !content.is_written(table, position->x) && !content.is_written(table, position->y);
+}
+
+int most_encounters(Content& content, const catalog::Table& table, const std::vector<std::size_t>& together) {
+    std::map<std::string, int> counts;
+    int most = 1;
+    for (const storage::Row& row : content.rows(table)) {
+        std::string place;
+        for (const std::size_t column : together) {
+            place += storage::to_text(row[column]) + ":";
+        }
+        most = std::max(most, ++counts[place]);
+    }
+    return most;
+}
+
+/// `sought` is lowered for each turn, so a body that moves it sees what a scan would.
+void each_indexed(Scope& scope, Op next, const std::function<TermPtr()>& sought, const RowBody& body) {
+    const TermPtr row = scope.new_locals({scope.content.any_row(scope.content.table("encounters"))});
+    Label end = scope.label();
+    scope.store(row, constant(0));
+    scope.repeat([&](image::Symbol top) {
+        scope.push(sought());
+        scope.push(row);
+        scope.code.emit(next);
+        scope.code.emit(Op::dup);
+        scope.pop_into(row);
+        scope.code.emit(Op::jump_unless, end.symbol);
+        end.facts.join(scope.facts);
+        body(row);
+        scope.code.emit(Op::jump, top);
+    });
+    scope.facts = Facts::unreachable();
+    scope.place(end);
+}
+
+void each_scanned(Scope& scope, const catalog::Table& table, const RowBody& body) {
+    const int count = scope.content.row_count(table);
+    if (table.single_row && count > 0) {
+        body(constant(1));
+    } else if (scope.content.knows_rows()) {
+        each_number(scope, constant(1), constant(count), body);
+    } else {
+        // Any number of rows, none included.
+        each_number(scope, constant(1), scope.new_locals({{0, max_number}}), body);
+    }
+}
+
+class Search {
+public:
+    Search(Scope& scope, const binder::Rows& rows, During during, const std::function<void(int)>& body)
+        : scope_(scope), source_(*rows.source), table_(*source_.table), tests_(binder::conjuncts(rows.where)),
+          during_(during), body_(body) {}
+
+    void write() {
+        if (!by_position() && !by_key()) {
+            each_scanned(scope_, table_, turn(scope_.content.row_count(table_)));
+        }
+    }
+
+private:
+    using Matcher = std::function<bool(const Expr&)>;
+
+    /// A test `x = value` for an x that matches, and its value.
+    [[nodiscard]] std::pair<ExprPtr, ExprPtr> pinned(const Matcher& matches) const {
+        for (const ExprPtr& test : tests_) {
+            const auto* op = test->as<ast::BinaryOp>();
+            for (std::size_t side = 0; op != nullptr && *op == ast::BinaryOp::equal && side < 2; ++side) {
+                const ExprPtr& value = test->operands[1 - side];
+                if (matches(*test->operands[side]) && value->type == test->operands[side]->type &&
+                    is_outside_loop(*value, source_)) {
+                    return {test, value};
+                }
+            }
+        }
+        return {};
+    }
+
+    [[nodiscard]] Matcher column(std::size_t index) const {
+        return [this, index](const Expr& expr) { return is_column(expr, source_, index); };
+    }
+
+    RowBody turn(int most) {
+        return [this, most](const TermPtr& row) {
+            scope_.rows[&source_] = row;
+            Label next = scope_.label();
+            for (const ExprPtr& test : tests_) {
+                if (scope_.facts.is_reachable()) {
+                    scope_.jump_if(lower_condition(scope_, *test), false, next);
+                }
+            }
+            if (scope_.facts.is_reachable()) {
+                body_(std::max(most, 1));
+            }
+            scope_.place(next);
+        };
+    }
+
+    bool by_position() {
+        const auto position = catalog::position_in(table_.columns);
+        if (!position || !is_indexed(scope_.content, table_)) {
+            return false;
+        }
+        auto found = pinned([&](const Expr& expr) { return is_cell_of(expr, source_, *position); });
+        const bool by_cell = found.first != nullptr;
+        found = by_cell ? found : pinned(column(position->zone));
+        if (!found.first || !lower(scope_, *found.second)->pure) {
+            return false;
+        }
+        std::erase(tests_, found.first);
+        std::vector together{position->zone, position->x, position->y};
+        together.resize(by_cell ? 3 : 1);
+        each_indexed(
+            scope_, by_cell ? Op::next_in_cell : Op::next_in_zone, [&] { return lower(scope_, *found.second); },
+            turn(most_encounters(scope_.content, table_, together)));
+        return true;
+    }
+
+    bool by_key() {
+        if (table_.key.empty() || !table_.columns[table_.key[0]].domain.type.is(catalog::Type::Kind::ref)) {
+            return false;
+        }
+        const auto [test, value] = pinned(column(table_.key[0]));
+        const TermPtr key = test ? lower(scope_, *value) : nullptr;
+        if (!key || !key->pure || (during_ == During::acting && !key->is_steady())) {
+            return false;
+        }
+        std::erase(tests_, test);
+        const TermPtr kept = scope_.keep(key);
+        if (table_.has_named_rows()) {
+            Label end = scope_.label();
+            scope_.jump_if(kept, false, end);
+            turn(1)(kept);
+            scope_.place(end);
+        } else {
+            by_first_key(kept);
+        }
+        return true;
+    }
+
+    void by_first_key(const TermPtr& key) {
+        Content& content = scope_.content;
+        const int keys = content.row_count(content.table(table_.columns[table_.key[0]].domain.type.table));
+        Words counts(keys + 1);
+        for (int row = 1; row <= content.row_count(table_); ++row) {
+            ++counts[content.encode_field(table_, row, table_.key[0])[0]];
+        }
+        const auto rows_below = [&](const char* name, int inclusive) {
+            Column& bounds = content.derived(table_.name, name, [&] {
+                Words words;
+                int total = 0;
+                for (const int count : counts) {
+                    words.push_back(total + count * inclusive);
+                    total += count;
+                }
+                return words;
+            });
+            bounds.range = bounds.known ? bounds.range : Range{0, max_number - 1};
+            return read(bounds, key);
+        };
+        each_number(scope_, arithmetic(Op::add, rows_below("rows before key", 0), constant(1)),
+                    rows_below("last row of key", 1), turn(std::ranges::max(counts)));
+    }
+
+    Scope& scope_;
+    const binder::Source& source_;
+    const catalog::Table& table_;
+    std::vector<ExprPtr> tests_;
+    During during_;
+    const std::function<void(int)>& body_;
+};
+
+} // namespace
+
+void each_match(Scope& scope, const binder::Rows& rows, During during, const std::function<void(int)>& body) {
+    require_stored(rows.source->table, rows.source->span);
+    Search(scope, rows, during, body).write();
+    scope.rows.erase(rows.source.get());
+}
+
+void each_encounter_in(Scope& scope, const TermPtr& cell, const RowBody& body) {
+    const catalog::Table& table = scope.content.table("encounters");
+    const auto position = catalog::position_in(table.columns);
+    if (!position || is_indexed(scope.content, table)) {
+        each_indexed(
+            scope, Op::next_in_cell, [&] { return cell; }, body);
+        return;
+    }
+    each_scanned(scope, table, [&](const TermPtr& row) {
+        const auto field = [&](std::size_t column) { return read_field(scope, table, column, row); };
+        const std::vector<TermPtr> sought = words_of(cell);
+        Label next = scope.label();
+        scope.jump_if(all_of(equal(field(position->zone), sought[0]),
+                             equal(place_at(field(position->x), field(position->y)), sought[1])),
+                      false, next);
+        body(row);
+        scope.place(next);
+    });
+}
+
+void each_number(Scope& scope, const TermPtr& low, const TermPtr& high, const RowBody& body) {
+    if (low->value() && low->value() == high->value()) {
+        body(low);
+        return;
+    }
+    const TermPtr counter = scope.new_locals({{low->range().low, std::max(low->range().low, high->range().high)}});
+    const image::Operand address = counter->instruction.operands[0];
+    scope.store(counter, low);
+    const TermPtr last = scope.keep(high);
+    Label end = scope.label();
+    // This second view of the counter is never asked about again, so what the test shows of it does no harm.
+    scope.jump_if(less(last, local(address, low->range(), scope.content.new_location(), false)), true, end);
+    if (scope.facts.is_reachable()) {
+        scope.repeat([&](image::Symbol top) {
+            body(scope.facts.apply(counter));
+            if (!last->value()) {
+                scope.push(counter);
+                scope.push(last);
+                scope.code.emit(Op::jump_equal, end.symbol);
+            }
+            scope.code.emit(Op::next_row, address, last->value().value_or(max_number), top);
+        });
+    }
+    scope.place(end);
+}
+
+TermPtr compute(Scope& scope, const std::function<TermPtr()>& write) {
+    image::Code outer = std::exchange(scope.code, {});
+    Facts known = scope.facts;
+    const int effects = scope.impure_pushes;
+    const TermPtr value = write();
+    scope.push(value);
+    scope.facts = std::move(known);
+    return computed(std::exchange(scope.code, std::move(outer)), value->ranges, effects == scope.impure_pushes);
+}
+
+} // namespace rpgdb::compiler
