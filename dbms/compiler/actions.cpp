@@ -48,10 +48,6 @@ void compile_while(Scope& scope, const binder::While& loop) {
 }
 
 void compile_for_range(Scope& scope, const binder::ForRange& loop) {
-    if (loop.variable->reassigned) {
-        throw Error(loop.variable->span,
-                    fmt::format("{} counts the loop, so SET cannot change it", loop.variable->name), "use WHILE");
-    }
     const TermPtr low = lower_number(scope, *loop.low, "the start");
     const TermPtr high = lower_number(scope, *loop.high, "the end");
     each_number(scope, low, high, [&](const TermPtr& counter) {

@@ -29,20 +29,16 @@ TermPtr operand_number(Scope& scope, const Expr& expr, std::size_t operand) {
     return lower_number(scope, *expr.operands.at(operand), "this");
 }
 
-TermPtr lower_dice_sum(Scope& scope, Op op, const Expr& expr) {
-    const std::size_t dice = expr.operands[0]->type.is(TypeKind::dice) ? 0 : 1;
-    const TermPtr value = require_value(lower(scope, *expr.operands[dice]), *expr.operands[dice]);
-    return scope.with(value, [&](const TermPtr& kept) {
+TermPtr lower_bonus(Scope& scope, const Expr& expr) {
+    const Expr& dice = *expr.operands.at(0);
+    return scope.with(require_value(lower(scope, dice), dice), [&](const TermPtr& kept) {
         std::vector<TermPtr> words = words_of(kept);
-        words[2] = require_fit(arithmetic(op, words[2], operand_number(scope, expr, 1 - dice)), expr.span);
+        words[2] = require_fit(arithmetic(Op::add, words[2], operand_number(scope, expr, 1)), expr.span);
         return tuple(std::move(words));
     });
 }
 
 TermPtr lower_arithmetic(Scope& scope, Op op, const Expr& expr) {
-    if (expr.type.is(TypeKind::dice)) {
-        return lower_dice_sum(scope, op, expr);
-    }
     const TermPtr a = operand_number(scope, expr, 0);
     const TermPtr b = operand_number(scope, expr, 1);
     if ((op == Op::divide || op == Op::remainder) && b->range().contains(0)) {
@@ -119,8 +115,12 @@ TermPtr lower_call(Scope& scope, const binder::Call& call, const Expr& expr) {
     case Builtin::roll:
     case Builtin::min_roll:
     case Builtin::max_roll: return lower_dice(scope, call.function, expr);
-    default: refuse_query_only(fmt::format("{}()", call.name));
+    default: break;
     }
+    if (call.name != "rpgdb_with_bonus") {
+        refuse_query_only(call.name == "rpgdb_like" ? "LIKE" : "this function");
+    }
+    return lower_bonus(scope, expr);
 }
 
 /// Expands a function, so that its guards count for the caller and the caller's ranges for it.

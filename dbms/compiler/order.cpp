@@ -47,9 +47,7 @@ public:
         const TermPtr count = scope_.new_locals({{0, max_number}});
         const TermPtr best_at = scope_.new_locals({{0, max_number}});
         scope_.store(count, constant(0));
-        // The arrays outlive the gathering loop, whose frame they follow.
         std::vector<image::Operand> arrays;
-        int frame_top = scope_.frame_top;
         each_match(scope_, rows_, During::reading, [&](int most) {
             scope_.store(candidate_, entry());
             scope_.store(count, operation({Op::add_small, {1}}, {count}, {count->range()}));
@@ -58,12 +56,10 @@ public:
                 arrays.push_back(scope_.reserve_words(most + 1));
                 store_at(arrays.back(), count, word);
             }
-            frame_top = scope_.frame_top;
         });
         if (arrays.empty()) {
             return;
         }
-        scope_.frame_top = std::max(scope_.frame_top, frame_top);
         Label end = scope_.label();
         scope_.repeat([&](image::Symbol top) {
             scope_.store(best_->operands[0], constant(0));

@@ -62,14 +62,13 @@ private:
     [[nodiscard]] std::string name(std::size_t column) const { return table_.name + "." + table_.columns[column].name; }
 
     void add(std::size_t column, const TermPtr& value) {
-        if (std::ranges::count(table_.key, column) > 0) {
-            throw Error(fmt::format("{} is a key, and a rule cannot change that", name(column)));
+        const std::string full_name = name(column);
+        constexpr std::array fixed{"zones.gx", "zones.gy", "zones.palette", "verbs.hotkey", "verbs.pad"};
+        if (std::ranges::count(fixed, full_name) > 0 || full_name.starts_with("palettes.slot")) {
+            throw Error(fmt::format("{} is fixed when the game is built, so a rule cannot change it", full_name));
         }
-        const bool shapes_map = (table_.name == "zones" && (name(column) == "zones.gx" || name(column) == "zones.gy" ||
-                                                            name(column) == "zones.palette")) ||
-                                (table_.name == "palettes" && table_.columns[column].name.starts_with("slot"));
-        if (shapes_map || name(column).starts_with("verbs.hotkey") || name(column) == "verbs.pad") {
-            throw Error(fmt::format("{} is fixed when the game is built, so a rule cannot change it", name(column)));
+        if (std::ranges::count(table_.key, column) > 0) {
+            throw Error(fmt::format("{} is part of a key, and a rule cannot change that", full_name));
         }
         std::vector<TermPtr> words;
         for (Column* word : scope_.content.columns(table_, column)) {
