@@ -14,3 +14,6 @@ function(rpgdb_suite folder)
 endfunction()
 
 rpgdb_suite(unit rpgdb_image rpgdb_machine)
+
+rpgdb_layer(twins z80/harness USES rpgdb_emulator)
+rpgdb_suite(z80 rpgdb_twins)

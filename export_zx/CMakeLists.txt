@@ -1,0 +1,9 @@
+include(runtime/assemble.cmake)
+
+rpgdb_layer(export_zx . USES rpgdb_image rpgdb_grammar)
+rpgdb_embed(rpgdb_export_zx rpgdb::zx::runtime_files ${CMAKE_CURRENT_BINARY_DIR}
+            ${CMAKE_CURRENT_BINARY_DIR}/runtime128.bin ${CMAKE_CURRENT_BINARY_DIR}/runtime128.sym)
+
+# libz80ex is GPL, so nothing but rpgdb-zx and the tests may use this layer.
+find_library(Z80EX_LIBRARY z80ex REQUIRED)
+rpgdb_layer(emulator emulator USES rpgdb_export_zx rpgdb_machine PRIVATE ${Z80EX_LIBRARY} PNG::PNG)

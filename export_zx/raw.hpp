@@ -1,0 +1,11 @@
+// A game as separate binaries, for people with a Z80 engine of their own.
+#pragma once
+
+#include "export_zx/game.hpp"
+
+namespace rpgdb::zx {
+
+/// Each file's content by its path in the folder. docs/spectrum.md lists them.
+[[nodiscard]] std::map<std::string, Bytes> raw_files(const image::Image& image, const Game& game);
+
+} // namespace rpgdb::zx

@@ -1,0 +1,227 @@
+; Opcodes of jumps, calls and faults.
+;
+; A call keeps its caller on the stack of values: the program counter, and above it the handle of its page.
+
+        variable fuel, 2
+        variable has_checkpoint, 1
+        variable has_faulted, 1         ; since the last input
+
+; Goes on after the instruction's last word.
+        .macro  pass_word
+        inc     bc
+        inc     bc
+        next
+        .endm
+
+; Takes a jump whose distance is at BC.
+        .macro  take_jump
+        ld      a,(bc)
+        inc     bc
+        ld      e,a
+        ld      a,(bc)
+        inc     bc
+        ld      h,a
+        ld      l,e
+        add     hl,bc
+        ld      b,h
+        ld      c,l
+        .endm
+
+op_jump:
+        push    hl
+; These two end every conditional jump, with the new top of the stack still to be popped.
+jump_taken:
+        take_jump
+        pop     hl
+        next
+
+op_jump_if:
+        ld      a,h
+        or      l
+        jr      nz,jump_taken
+jump_passed:
+        pop     hl
+        pass_word
+
+op_jump_unless:
+        ld      a,h
+        or      l
+        jr      z,jump_taken
+        pop     hl
+        pass_word
+
+op_jump_equal:
+        pop     de
+        or      a
+        sbc     hl,de
+        jr      z,jump_taken
+        pop     hl
+        pass_word
+
+op_jump_unequal:
+        pop     de
+        or      a
+        sbc     hl,de
+        jr      nz,jump_taken
+        pop     hl
+        pass_word
+
+op_jump_less:
+        pop     de
+        compare_less d, e, h, l
+        jr      c,jump_taken
+        pop     hl
+        pass_word
+
+op_jump_not_less:
+        pop     de
+        compare_less d, e, h, l
+        jr      nc,jump_taken
+        pop     hl
+        pass_word
+
+op_next_row:
+        push    hl
+        operand h, l
+        ld      a,(bc)
+        inc     bc
+        cp      (hl)
+        jr      nz,row_advance
+        ld      a,(bc)
+        inc     hl
+        cp      (hl)
+        dec     hl
+        jr      nz,row_advance
+        inc     bc
+        jp      jump_passed
+row_advance:
+        inc     bc
+        inc     (hl)
+        jp      nz,jump_taken
+        inc     hl
+        inc     (hl)
+        jp      jump_taken
+
+; Reads a far address and goes there, leaving the caller on the stack.
+        .macro  enter_routine
+        push    hl
+        operand h, l
+        ld      a,(bc)
+        inc     bc
+        push    bc
+        ld      bc,(code_page)
+        push    bc
+        call    code_enter
+        .endm
+
+op_call:
+        enter_routine
+        pop     hl
+        next
+
+; Above its caller lies a handle of 0, which tells `leave` that the frame is complete.
+op_draw_frame:
+        push    hl
+        call    view_tidy
+        pop     hl
+frame_begun:
+        enter_routine
+        ld      hl,0
+        next
+
+frame_complete:
+        call    view_show
+frame_shown:
+        pop     hl
+op_leave:
+        ld      a,h
+        or      a
+        jr      z,frame_complete
+        ex      de,hl
+        pop     hl
+        call    code_enter_page
+        pop     hl
+        next
+
+; Makes A:HL the running code; for code_enter_page, as for page_map.
+; Out:      BC = the program counter
+; Clobbers: AF, DE, HL
+code_enter:
+        page_handle
+code_enter_page:
+        ld      (code_page),de
+        call    page_map
+        ld      (code_bank),a
+        ld      b,h
+        ld      c,l
+        ret
+
+; Runs, with an empty stack, the code whose far address is stored at HL.
+code_start:
+        ld      sp,stack_top
+        ld      e,(hl)
+        inc     hl
+        ld      d,(hl)
+        inc     hl
+        ld      a,(hl)
+        ex      de,hl
+        call    code_enter
+        next
+
+op_check_range:
+        operand d, e
+        compare_less h, l, d, e
+        operand d, e
+        jr      c,op_fault
+        compare_less d, e, h, l
+        jr      c,op_fault
+        pass_word
+
+op_burn_fuel:
+        ld      de,(fuel)
+        ld      a,d
+        or      e
+        jr      z,op_fault
+        dec     de
+        ld      (fuel),de
+        pass_word
+
+op_fault:
+        operand h, l
+        ld      sp,stack_top
+        call    story_say
+fault_said:
+        ld      a,(has_checkpoint)
+        or      a
+        jp      z,op_finish
+        ld      hl,(game_checkpoint)
+        ld      de,ram_base
+        ld      bc,(game_state_size)
+        ldir
+        ld      hl,has_faulted          ; a second fault would come again for ever
+        ld      a,(hl)
+        ld      (hl),1
+        or      a
+        jp      nz,op_finish
+        call    refuel
+        ld      hl,game_resume
+        jr      code_start
+
+; Clobbers: BC, DE, HL, A
+checkpoint_take:
+        ld      hl,ram_base
+        ld      de,(game_checkpoint)
+        ld      bc,(game_state_size)
+        ldir
+        ld      a,1
+        ld      (has_checkpoint),a
+        ret
+
+; Clobbers: AF, DE
+input_given:
+        xor     a
+        ld      (has_faulted),a
+refuel:
+        ld      de,(game_fuel)
+        ld      (fuel),de
+        ret

@@ -1,0 +1,182 @@
+#include "tests/z80/harness/twins.hpp"
+
+#include "dbms/machine/script.hpp"
+#include "grammar/text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <random>
+
+namespace rpgdb::test {
+
+namespace {
+
+using machine::Awaiting;
+using machine::Input;
+
+template <class Visit>
+void for_each_dot(int line, int column, Visit visit) {
+    for (int row = 0; row < image::letter_height; ++row) {
+        for (int dot = 0; dot < image::letter_width; ++dot) {
+            const int x = zx::letter_x(column) + dot;
+            visit(zx::pixel_offset(x, line * image::letter_height + row), zx::pixel_mask(x), row, dot);
+        }
+    }
+}
+
+std::size_t view_offset(int column, int y) {
+    return zx::pixel_offset(image::view_left + 8 * column, image::view_top + y);
+}
+
+} // namespace
+
+Twins::Twins(image::Image image, std::uint64_t seed, std::optional<std::size_t> pool_limit)
+    : program_(std::move(image)), host_(program_, seed), game_(zx::build_game(program_.image(), {seed, pool_limit})),
+      player_(zx::write_trd(game_.files, game_.label)), font_(program_.image().font) {
+    for (const image::Picture& picture : program_.image().pictures) {
+        pictures_.push_back(zx::masked_columns(picture));
+    }
+    compare();
+}
+
+void Twins::give(Input input) {
+    ++inputs_;
+    host_.give(input);
+    player_.give(input);
+    compare();
+}
+
+void Twins::play(std::string_view script) {
+    for (const machine::ScriptLine& line : machine::parse_script(script)) {
+        machine::play_line(*this, line);
+    }
+    machine::end_script(*this);
+}
+
+void Twins::play_at_random(int inputs, std::uint64_t seed) {
+    std::mt19937_64 random(seed);
+    for (const int last = inputs_ + inputs; inputs_ < last && awaiting() != Awaiting::nothing;) {
+        const int value = question().low + static_cast<int>(random() % (question().high - question().low + 1));
+        if (awaiting() == Awaiting::number) {
+            give({Input::Kind::number, value});
+        } else if (awaiting() == Awaiting::pick) {
+            give({question().can_cancel && random() % 8 == 0 ? Input::Kind::cancel : Input::Kind::pick, value});
+        } else if (const image::Verb& verb = image().verbs[value - 1]; verb.key != 0 || verb.pad != image::Pad::none) {
+            give({Input::Kind::command, value});
+        }
+    }
+}
+
+int Twins::read(std::string_view table, std::string_view column, image::Row row) const {
+    for (const image::ColumnLayout& layout : image().columns) {
+        if (layout.table == table && layout.column == column) {
+            return host_.read(layout, row);
+        }
+    }
+    throw std::invalid_argument(fmt::format("the image has no column {}.{}", table, column));
+}
+
+std::string Twins::screen_line(int line) {
+    const zx::Bytes screen = player_.spectrum().screen();
+    zx::Bytes letters;
+    for (int column = 0; column < image::text_columns; ++column) {
+        std::array<std::uint8_t, image::letter_height> rows{};
+        for_each_dot(line, column, [&](std::size_t offset, std::uint8_t mask, int row, int dot) {
+            if ((screen[offset] & mask) != 0) {
+                rows.at(row) |= zx::pixel_mask(dot);
+            }
+        });
+        letters.push_back('?');
+        for (int code = 255; code >= ' '; --code) {
+            int row = 0;
+            if (std::ranges::all_of(rows,
+                                    [&](std::uint8_t dots) { return dots == font_.rows()[256 * row++ + code]; })) {
+                letters.back() = static_cast<std::uint8_t>(code);
+            }
+        }
+    }
+    const std::string text = zx::to_utf8(letters);
+    return text.substr(0, text.find_last_not_of(' ') + 1);
+}
+
+void Twins::require_same(bool is_same, const std::string& what) const {
+    if (!is_same) {
+        throw std::runtime_error(fmt::format("after {} inputs, the machines differ in {}", inputs_, what));
+    }
+}
+
+void Twins::compare() {
+    const std::vector<std::string> told = host_.take_story();
+    const std::vector<std::string> told_by_z80 = player_.take_story();
+    require_same(told == told_by_z80,
+                 fmt::format("the story.\nC++: {}\nZ80: {}", text::join(told, " | "), text::join(told_by_z80, " | ")));
+    story_.insert(story_.end(), told.begin(), told.end());
+    require_same(host_.fault() == player_.fault(), "the fault");
+
+    const zx::Bytes state = player_.state();
+    if (const auto [ours, theirs] = std::ranges::mismatch(host_.state(), state); theirs != state.end()) {
+        require_same(false, fmt::format("the state at #{:04X}. C++: {}, Z80: {}",
+                                        image::ram_base + (theirs - state.begin()), *ours, *theirs));
+    }
+
+    const machine::Question& asked = player_.question();
+    require_same(asked.awaiting == awaiting() && asked.low == question().low && asked.high == question().high,
+                 "what they wait for");
+    if (awaiting() == Awaiting::pick) {
+        require_same(asked.can_cancel == question().can_cancel, "whether the menu can be cancelled");
+        for (std::size_t i = 0; i < asked.menu.size(); ++i) {
+            const machine::Option& option = question().menu[i];
+            require_same(asked.menu[i].list == option.list && asked.menu[i].row == option.row, "an option's name");
+            require_same(i >= player_.options().size() || player_.options()[i] == spell(image(), option.label),
+                         "an option's label");
+        }
+    }
+    require_same(host_.frame().pictures == player_.pictures(), "the draw list");
+    if (!host_.frame().pictures.empty() || !host_.frame().labels.empty()) {
+        compare_screen();
+    }
+}
+
+/// Drawing the host's frame over the Spectrum's screen must change nothing.
+void Twins::compare_screen() {
+    const zx::Bytes shown = player_.spectrum().screen();
+    zx::Bytes screen = shown;
+    for (const machine::DrawnLabel& label : host_.frame().labels) {
+        if (label.line < 0 || label.line >= image::label_lines || label.column < 0) {
+            continue;
+        }
+        zx::Bytes letters = font_.encode({spell(image(), label)});
+        letters.resize(std::min<std::size_t>(letters.size(), std::max(image::text_columns - label.column, 0)));
+        for (int i = 0; i < static_cast<int>(letters.size()); ++i) {
+            for_each_dot(label.line, label.column + i,
+                         [&](std::size_t offset, std::uint8_t mask, int, int) { screen[offset] &= ~mask; });
+        }
+        font_.paint(screen, label.line, label.column, letters);
+    }
+
+    constexpr int view_columns = image::view_width / 8;
+    for (int y = 0; y < image::view_height; ++y) {
+        std::fill_n(&screen[view_offset(0, y)], view_columns, 0);
+    }
+    for (const auto& [picture, left, top] : host_.frame().pictures) {
+        int column = left;
+        for (const auto& bytes : pictures_.at(picture - 1)) {
+            int y = top;
+            for (const auto& [keep, ink] : bytes) {
+                if (column >= 0 && column < view_columns && y >= 0 && y < image::view_height) {
+                    std::uint8_t& byte = screen[view_offset(column, y)];
+                    byte = (byte & keep) | ink;
+                }
+                ++y;
+            }
+            ++column;
+        }
+    }
+    if (const auto [expected, found] = std::ranges::mismatch(screen, shown); found != shown.end()) {
+        require_same(false, fmt::format("the screen at #{:04X}. C++: {:08b}, Z80: {:08b}",
+                                        0x4000 + (found - shown.begin()), *expected, *found));
+    }
+}
+
+} // namespace rpgdb::test
