@@ -17,6 +17,7 @@ const auto& named(const Definitions& definitions, std::string_view kind, const a
     const auto found = definitions.find(name.text);
     if (found == definitions.end()) {
         std::vector<std::string> names;
+        names.reserve(definitions.size());
         for (const auto& definition : definitions) {
             names.push_back(definition.first);
         }
@@ -107,18 +108,26 @@ HostFunctions compile_functions(const catalog::Catalog& catalog, const binder::P
     return host;
 }
 
-image::Image compile_alone(const catalog::Catalog& catalog, const binder::Program& program, Definition kind,
-                           const ast::Name& name) {
+std::vector<Listing> explain(const catalog::Catalog& catalog, const binder::Program& program, Definition kind,
+                             const ast::Name& name) {
     Unit unit(catalog, program, survey(program, Reach::everything), Knowledge::rows);
+    const Routine* routine = nullptr;
     switch (kind) {
-    case Definition::function: unit.function(*named(program.functions, "function", name)); break;
-    case Definition::procedure: unit.procedure(named(program.procedures, "procedure", name), {}); break;
-    case Definition::event: unit.event(named(program.events, "event", name), {}); break;
-    case Definition::rule: unit.event(event_of_rule(program, name), {}); break;
+    case Definition::function: routine = &unit.function(*named(program.functions, "function", name)); break;
+    case Definition::procedure: routine = &unit.procedure(named(program.procedures, "procedure", name), {}); break;
+    case Definition::event: routine = &unit.event(named(program.events, "event", name), {}); break;
+    case Definition::rule: routine = &unit.event(event_of_rule(program, name), {}); break;
     }
     image::Image image;
     unit.link(image);
-    return image;
+    std::vector<Listing> listings;
+    for (const image::Routine& each : image.routines) {
+        const bool is_own_body = kind == Definition::rule && each.name == "rule " + name.text;
+        if (is_own_body || each.name == routine->name || each.name.starts_with(routine->name + ",")) {
+            listings.insert(listings.begin(), {each.name, disassemble(image, each)});
+        }
+    }
+    return listings;
 }
 
 } // namespace rpgdb::compiler

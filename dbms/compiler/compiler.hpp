@@ -9,6 +9,7 @@
 
 #include "dbms/binder/program.hpp"
 #include "dbms/catalog/catalog.hpp"
+#include "dbms/image/disassembler.hpp"
 #include "dbms/image/function.hpp"
 
 namespace rpgdb::compiler {
@@ -32,9 +33,14 @@ struct HostFunctions {
 
 enum class Definition : std::uint8_t { function, procedure, event, rule };
 
-/// An image for the disassembler, whose only routines are those of one definition.
-[[nodiscard]] image::Image compile_alone(const catalog::Catalog& catalog, const binder::Program& program,
-                                         Definition kind, const ast::Name& name);
+struct Listing {
+    std::string routine;
+    std::vector<image::ListingLine> lines;
+};
+
+/// The bytecode of one definition. A rule is shown as if it were the only one of its event.
+[[nodiscard]] std::vector<Listing> explain(const catalog::Catalog& catalog, const binder::Program& program,
+                                           Definition kind, const ast::Name& name);
 
 /// Gives a word of a game's state.
 using StateReader = std::function<int(const image::ColumnLayout&, image::Row)>;

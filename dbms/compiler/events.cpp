@@ -138,9 +138,9 @@ void drain_queue(Scope& scope) {
         Label other = scope.label();
         scope.jump_if(equal(word(0), constant(number++)), false, other);
         scope.call(event, arguments);
+        scope.code.emit(Op::jump, top);
         scope.place(other);
     }
-    scope.code.emit(Op::jump, top);
     scope.place(end);
 }
 

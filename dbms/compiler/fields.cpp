@@ -65,7 +65,7 @@ TermPtr scan_for(Scope& scope, const catalog::Table& table, std::vector<TermPtr>
         for (TermPtr& key : keys) {
             key = scope.keep(key);
         }
-        const TermPtr found = scope.new_locals({either(scope.content.any_row(table), Range::only(0))});
+        TermPtr found = scope.new_locals({either(scope.content.any_row(table), Range::only(0))});
         scope.store(found, constant(0));
         each_number(scope, constant(1), constant(scope.content.row_count(table)), [&](const TermPtr& row) {
             Label next = scope.label();
@@ -202,6 +202,7 @@ TermPtr find_row(Scope& scope, const catalog::Table& table, const std::vector<Te
 
     Words places(content.row_count(table));
     TermPtr place = constant(0);
+    std::optional<int> known = 0;
     bool is_certain = combinations == content.row_count(table) && combinations > 0;
     auto stride = static_cast<int>(size);
     for (std::size_t i = 0; i < axes.size(); ++i) {
@@ -212,6 +213,7 @@ TermPtr find_row(Scope& scope, const catalog::Table& table, const std::vector<Te
         }
         TermPtr along = place_on(scope, axis, keys[i], table.columns[table.key[i]].domain.type);
         is_certain = is_certain && !along->range().contains(0);
+        known = known && along->value() ? std::optional(*known + along->range().low * stride) : std::nullopt;
         if (stride > 1) {
             along = read(content.derived(table.name, fmt::format("offsets {}", i + 1),
                                          [&] {
@@ -232,9 +234,10 @@ TermPtr find_row(Scope& scope, const catalog::Table& table, const std::vector<Te
         }
         return rows;
     });
-    const TermPtr row = read(index, place);
-    const auto known = place->value();
-    return is_certain || (known && *known < size && index.values[*known] != 0) ? narrowed(row, {1, max_number}) : row;
+    if (known) {
+        return constant(index.values.at(*known));
+    }
+    return narrowed(read(index, place), {is_certain ? 1 : 0, max_number});
 }
 
 TermPtr key_text(Scope& scope, const catalog::Table& table, const TermPtr& row) {

@@ -65,17 +65,20 @@ int most_encounters(Content& content, const catalog::Table& table, const std::ve
 void each_indexed(Scope& scope, Op next, const std::function<TermPtr()>& sought, const RowBody& body) {
     const TermPtr row = scope.new_locals({scope.content.any_row(scope.content.table("encounters"))});
     Label end = scope.label();
-    scope.store(row, constant(0));
+    scope.push(sought());
+    scope.push(constant(0));
     scope.repeat([&](image::Symbol top) {
-        scope.push(sought());
-        scope.push(row);
         scope.code.emit(next);
         scope.code.emit(Op::dup);
         scope.pop_into(row);
         scope.code.emit(Op::jump_unless, end.symbol);
         end.facts.join(scope.facts);
         body(row);
-        scope.code.emit(Op::jump, top);
+        if (scope.facts.is_reachable()) {
+            scope.push(sought());
+            scope.push(row);
+            scope.code.emit(Op::jump, top);
+        }
     });
     scope.facts = Facts::unreachable();
     scope.place(end);

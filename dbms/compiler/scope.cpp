@@ -63,7 +63,7 @@ TermPtr Scope::choose(const TermPtr& condition, const std::function<TermPtr()>& 
         const TermPtr first = under(sides.if_true, then);
         return choice(condition, first, under(sides.if_false, otherwise));
     }
-    const TermPtr value = sides.if_true.is_reachable() ? under(sides.if_true, then) : under(facts, otherwise);
+    const TermPtr value = sides.if_true.is_reachable() ? under(sides.if_true, then) : under(sides.if_false, otherwise);
     return condition->pure ? value : bound(condition, new_locals(condition->ranges), value);
 }
 

@@ -17,8 +17,8 @@ using binder::Expr;
 namespace {
 
 TermPtr lower_for(Scope& scope, const Expr& value, const binder::Variable& variable) {
-    return variable.declared ? lower_into(scope, value, variable.domain, variable.name)
-                             : lower_as(scope, value, variable.domain.type);
+    return lower_into(scope, value, variable.declared ? variable.domain : catalog::Domain{variable.domain.type},
+                      variable.name);
 }
 
 /// The stores of one statement to one row. All values are computed before the first is stored.
