@@ -90,10 +90,15 @@ private:
         add_tables(banks, image_, image::ColumnLayout::Place::paged, pages.size(), "", "rules");
 
         const std::size_t picture_directory = add_directory("game_pictures", image_.pictures.size());
-        for (std::size_t i = 0; i < image_.pictures.size(); ++i) {
-            const std::size_t start = append_picture(pages, image_.pictures[i], game_.runtime.symbols);
-            store(pages, picture_directory + i * directory_entry_size, start, 3);
-        }
+        const auto add_pictures = [&](bool rare) {
+            for (std::size_t i = 0; i < image_.pictures.size(); ++i) {
+                if (image_.pictures[i].is_rare == rare) {
+                    const std::size_t start = append_picture(pages, image_.pictures[i], game_.runtime.symbols);
+                    store(pages, picture_directory + i * directory_entry_size, start, 3);
+                }
+            }
+        };
+        add_pictures(false);
         charge("pictures");
 
         const std::size_t first_zone = append_zones(pages, image_.zones, game_.runtime.symbols);
@@ -102,12 +107,16 @@ private:
 
         add_texts();
         charge("text");
+        walking_pages_ = units_for(pages.size(), image::page_size);
 
         game_.runtime.patch("game_backdrop", pages.size(), 3);
         append(pages, pack_screen(image_.backdrop.empty() ? plain_backdrop() : image_.backdrop, symbol("screen")));
         // A stream maps the byte after the one that it gives.
         append(pages, 0);
         charge("backdrop");
+
+        add_pictures(true);
+        charge("rare pictures");
         pages.resize(round_up(pages.size(), image::page_size));
     }
 
@@ -156,7 +165,11 @@ private:
         slots.resize(std::min(slots.size(), game_.pages.size() / image::page_size));
         game_.runtime.patch("game_slots", slots);
         game_.runtime.patch("game_slot_count", slots.size(), 1);
-        game_.runtime.patch("game_pinned", (slots.size() - std::min(slots.size(), smallest_pool)) * 2 / 3, 1);
+        // If all that walking needs can stay for good, the other pages take turns in the slots that are left.
+        constexpr std::size_t fewest_turning_slots = 4;
+        const std::size_t most = (slots.size() - std::min(slots.size(), smallest_pool)) * 2 / 3;
+        game_.runtime.patch("game_pinned",
+                            walking_pages_ + fewest_turning_slots <= slots.size() ? walking_pages_ : most, 1);
     }
 
     void describe_rules() {
@@ -207,6 +220,7 @@ private:
     const Options& options_;
     Font font_;
     Game game_;
+    std::size_t walking_pages_ = 0;
 };
 
 } // namespace

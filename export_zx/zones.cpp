@@ -2,6 +2,52 @@
 
 namespace rpgdb::zx {
 
+namespace {
+
+constexpr std::size_t zone_side = image::Zone::side;
+
+Bytes as_runs(ByteSpan line) {
+    constexpr std::size_t longest = 16;
+    Bytes runs;
+    for (std::size_t x = 0, length = 0; x < line.size(); x += length) {
+        for (length = 1; length < longest && x + length < line.size() && line[x + length] % 16 == line[x] % 16;) {
+            ++length;
+        }
+        append(runs, line[x] % 16 * longest + longest - length);
+    }
+    return runs;
+}
+
+Bytes as_nibbles(ByteSpan line) {
+    Bytes nibbles;
+    for (std::size_t x = 0; x < line.size(); x += 2) {
+        append(nibbles, line[x] % 16 + line[x + 1] % 16 * 16);
+    }
+    return nibbles;
+}
+
+/// Each line in its shorter form, for the far address `start`. Equal lines are kept once.
+Bytes pack_cells(const image::Zone& zone, std::size_t start) {
+    constexpr std::size_t nibbles_flag = 0x8000;
+    Bytes packed(2 * zone_side);
+    std::map<Bytes, std::size_t> places;
+    for (std::size_t y = 0; y < zone_side; ++y) {
+        const ByteSpan line = ByteSpan(zone.cells).subspan(y * zone_side, zone_side);
+        const Bytes nibbles = as_nibbles(line);
+        const auto [place, is_new] = places.try_emplace(nibbles, start % image::page_size + packed.size());
+        if (const Bytes runs = as_runs(line); is_new && runs.size() < nibbles.size()) {
+            append(packed, runs);
+        } else if (is_new) {
+            append(packed, nibbles);
+            place->second |= nibbles_flag;
+        }
+        store(packed, 2 * y, place->second, 2);
+    }
+    return packed;
+}
+
+} // namespace
+
 std::size_t append_zones(Bytes& pages, const std::vector<image::Zone>& zones, const Symbols& symbols) {
     // Headers and entries are aligned to their size, so that none lies across two pages.
     constexpr std::size_t entry_size = 4;
@@ -30,10 +76,14 @@ std::size_t append_zones(Bytes& pages, const std::vector<image::Zone>& zones, co
         }
         pages.resize(pages.size() + entry_size, 0xFF);
 
-        store(pages, field("zone_cells"), pages.size(), 3);
-        for (std::size_t cell = 0; cell < zone.cells.size(); cell += 2) {
-            append(pages, zone.cells[cell] % 16 + zone.cells[cell + 1] % 16 * 16);
+        Bytes cells = pack_cells(zone, pages.size());
+        if (pages.size() % image::page_size + cells.size() > image::page_size) {
+            pages.resize(round_up(pages.size(), image::page_size));
+            cells = pack_cells(zone, pages.size());
         }
+        store(pages, field("zone_cells"), pages.size(), 3);
+        append(pages, cells);
+        pages.resize(round_up(pages.size(), entry_size));
     }
     return first_header;
 }

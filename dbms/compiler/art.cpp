@@ -136,6 +136,27 @@ image::Bytes to_screen(const Bitmap& bitmap) {
     return screen;
 }
 
+/// A figure that no encounter names is seen only with a monster or by a rule's choice, and so are its pictures.
+void mark_rare_pictures(Content& content, image::Image& image) {
+    const catalog::Table& encounters = content.table("encounters");
+    const catalog::Table& figures = content.table("figures");
+    std::set<int> on_the_map;
+    for (const storage::Row& encounter : content.rows(encounters)) {
+        on_the_map.insert(content.row_named(figures, storage::to_text(encounter[encounters.column({"figure"})])));
+    }
+    for (const bool rare : {true, false}) {
+        for (int figure = 1; figure <= content.row_count(figures); ++figure) {
+            for (const char* distance : {"far", "near", "here"}) {
+                const storage::Value& key = content.rows(figures)[figure - 1][figures.column({distance})];
+                const int picture = content.row_named(content.table("pictures"), storage::to_text(key));
+                if (picture != 0 && on_the_map.contains(figure) != rare) {
+                    image.pictures[picture - 1].is_rare = rare;
+                }
+            }
+        }
+    }
+}
+
 } // namespace
 
 void add_art(Content& content, image::Image& image) {
@@ -161,6 +182,7 @@ void add_art(Content& content, image::Image& image) {
                 decode(content, row, "a picture in the view", Size::at_most, image::view_width, image::view_height));
         }
     }
+    mark_rare_pictures(content, image);
 }
 
 } // namespace rpgdb::compiler

@@ -25,6 +25,8 @@ struct Picture {
     int width = 0;
     int height = 0;
     std::vector<Pixel> pixels;
+    /// Walking the map does not meet it, so the Spectrum may leave it on the disk.
+    bool is_rare = false;
 };
 
 /// A font is a picture of 16 x 14 letters: the codes 32 to 255 of Windows-1251, which has ASCII, Russian and

@@ -126,8 +126,14 @@ title_left:
         ld      a,r
         or      0x80                    ; the generator must not be 0
         ld      (generator + 2),a
+        ld      a,16                    ; steps enough for each bit of the count to reach every other
+seed_stir:
+        push    af
         call    generator_step
-        jp      generator_step
+        pop     af
+        dec     a
+        jr      nz,seed_stir
+        ret
 
 ; The backdrop is a series of: n < 128 and n bytes; 128 + n and the address of n earlier bytes; 0 at the end.
 backdrop_unpack:

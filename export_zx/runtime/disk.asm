@@ -14,6 +14,7 @@ max_files       = 22
 
         variable file_starts, 2*max_files       ; track * 16 + sector
         variable disk_sp, 2
+        variable prompt_colours, 32
 
 ; Reads the catalogue, since an .scl does not say where its files will lie.
 files_find:
@@ -125,11 +126,17 @@ disk_read:
         ld      c,trdos_read
         call    disk_call
         jr      nc,disk_read_done
+        ld      hl,attributes + 32 * prompt_line
+        ld      de,prompt_colours
+        call    copy_32
         ld      hl,disk_failed
         call    notice_show
         ld      a,awaiting_disk
         call    key_wait
         call    prompt_clear
+        ld      hl,prompt_colours
+        ld      de,attributes + 32 * prompt_line
+        call    copy_32
         scf
 disk_read_done:
         pop     hl

@@ -1,4 +1,7 @@
-; Opcodes of the map. Cells are read where they lie in the pages, two to a byte. The headers of four zones are cached.
+; Opcodes of the map. Cells are read where they lie in the pages, and the headers of four zones are cached.
+;
+; A zone's cells lie in one page: a word for each y, which is the place in that page of its 40 cells. They are runs,
+; each a byte of bits * 16 + 16 - length; or, if bit 15 of the word is set, two cells a byte, the first one low.
 
 zone_header_size = 64
 zone_row        = 0                     ; its own row, which is the cache's tag
@@ -154,31 +157,47 @@ cell_read:
         jr      nz,cell_maybe_edited
 cell_unedited:
         inc     l
-        ld      e,(hl)
-        inc     l
-        ld      d,(hl)
-        inc     l
         ld      a,b
         add     a,a
-        add     a,a
-        add     a,b
-        ld      b,(hl)
-        ld      l,a
-        ld      h,0
-        add     hl,hl
-        add     hl,hl                   ; y * 20
-        ld      a,b
-        add     hl,de
-        adc     a,0
-        ld      e,c
-        srl     e
-        ld      d,0
-        add     hl,de
-        adc     a,d
+        add     a,(hl)
+        ld      e,a
+        inc     hl
+        ld      a,0
+        adc     a,(hl)
+        ld      d,a
+        inc     l
+        ld      a,(hl)
+        ex      de,hl
         call    far_map
+        ld      e,(hl)
+        inc     hl
+        ld      d,(hl)
+        ld      a,h
+        xor     d
+        and     0xF8
+        xor     d
+        ld      h,a
+        ld      l,e
+        bit     7,d
+        jr      nz,cell_in_nibbles
+        dec     hl
+cell_run:
+        inc     hl
+        ld      a,(hl)
+        or      0xF0                    ; minus the run's length
+        add     a,c
+        ld      c,a
+        jr      c,cell_run
+        ld      a,(hl)
+        jr      cell_upper
+cell_in_nibbles:
+        ld      a,c
+        srl     a
+        call    add_a
         ld      a,(hl)
         rr      c
         jr      nc,cell_masked
+cell_upper:
         rrca
         rrca
         rrca

@@ -3,6 +3,7 @@
 #include "tests/z80/draft.hpp"
 #include "tests/z80/harness/twins.hpp"
 
+#include <numeric>
 #include <random>
 
 using namespace rpgdb;
@@ -72,13 +73,16 @@ Values over_pairs(const Values& xs, const Values& ys, const std::function<void(D
     return results.of(twins);
 }
 
-/// Nine zones of noise in a square, with the last missing from the grid. The first has many encounters.
+/// Nine zones in a square, with the last missing from the grid. The first has many encounters.
 void add_zones(image::Image& game) {
     std::mt19937 random(5);
     image::Row encounter = 250;
     for (int index = 0; index < 9; ++index) {
         image::Zone& zone = game.zones.emplace_back();
-        std::ranges::generate(zone.cells, [&] { return static_cast<std::uint8_t>(random()); });
+        // From noise to long runs, so that lines are packed in both ways.
+        std::ranges::generate(zone.cells, [&, cell = std::uint8_t()]() mutable {
+            return cell = random() % (1 + index * index) == 0 ? static_cast<std::uint8_t>(random()) : cell;
+        });
         std::ranges::generate(zone.palette, [&] { return static_cast<image::Row>(random() % 700); });
         for (int i = 0; i < 9; ++i) {
             const int x = index % 3 + i % 3 - 1;
@@ -231,6 +235,26 @@ TEST_CASE("Cells agree across the borders of zones") {
         draft.code.place(off_the_world);
     });
     CHECK((found == Values(found.size())) == (zone == 0));
+}
+
+TEST_CASE("Every cell of a zone is read as it was painted") {
+    Values xs(image::Zone::side);
+    std::iota(xs.begin(), xs.end(), 0);
+    const int zone = GENERATE(1, 2, 3, 9);
+    image::Image painted;
+    add_zones(painted);
+    const Values found = over_pairs(xs, xs, [&](Draft& draft) {
+        draft.game.zones = painted.zones;
+        draft.code.emit(Op::swap);
+        draft.push({256});
+        draft.code.emit(Op::multiply);
+        draft.code.emit(Op::add);
+        draft.push({zone});
+        draft.code.emit(Op::swap);
+        draft.code.emit(Op::cell_bits);
+    });
+    CHECK(
+        std::ranges::equal(found, painted.zones[zone - 1].cells, [](int bits, int cell) { return bits == cell % 16; }));
 }
 
 TEST_CASE("Edits of cells agree, and one too many is a fault") {
