@@ -31,8 +31,6 @@ storage::Value decoded(const Words& words, const catalog::Type& type, const imag
     case catalog::Type::Kind::text: return image.texts.at(words[0] - 1).content;
     case catalog::Type::Kind::ref: return keys.at(words[0] - 1);
     case catalog::Type::Kind::dice: return catalog::to_text(catalog::Dice{words[1], words[0], words[2]});
-    case catalog::Type::Kind::cell:
-        return storage::to_text(storage::CellName{image.zones.at(words[0] - 1).id, words[1] % 256, words[1] / 256});
     default: return std::int64_t{words[0]};
     }
 }

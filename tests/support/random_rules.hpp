@@ -14,10 +14,8 @@ namespace rpgdb::tests {
 struct RandomRules {
     /// For a world with the travel module: the table `samples`, and rules ON start that fill its columns r0, r1...
     std::string definitions;
-    /// These leave `samples` as the rules leave play.samples.
+    /// These leave `samples` as the rules leave play.samples, but for the column `chosen`.
     std::string statements;
-    /// The text of the rule that fills each of those columns.
-    std::vector<std::string> rules;
 };
 
 class RuleGenerator {
@@ -27,30 +25,32 @@ public:
     RandomRules generate(int count) {
         RandomRules made;
         std::string columns;
-        for (int i = 0; i < count; ++i) {
-            columns += fmt::format(", r{} INT", i);
-            const std::string guard = truth(2);
+        std::string rules;
+        for (int i = 0; i < count;) {
+            const std::string guard = fill("? OR ?", {truth(2), truth(0)});
             const std::string inner = truth(1);
             const std::string change = number(2).text;
             const std::string value = pick(3) == 0 ? truth(3) : maybe(4).text;
-            made.rules.push_back(fmt::format("CREATE RULE fill{0} ON start PRIORITY -{0} DO FOR s IN samples DO "
-                                             "SET s.chosen = ({1}) IS NOT false; IF ({1}) IS NOT false THEN "
-                                             "IF {2} THEN SET s.m = {3}; END; SET s.r{0} = {4}; END; END; END;\n",
-                                             i, guard, inner, change, value));
-            made.statements += fmt::format("UPDATE samples AS s SET chosen = ({1}) IS NOT false;\n"
+            if (guard.size() + inner.size() + change.size() + value.size() > longest_rule) {
+                continue;
+            }
+            rules += fmt::format("CREATE RULE fill{0} ON start PRIORITY -{0} DO FOR s IN samples DO IF {1} THEN "
+                                 "IF {2} THEN SET s.m = {3}; END; SET s.r{0} = {4}; END; END; END;\n",
+                                 i, guard, inner, change, value);
+            made.statements += fmt::format("UPDATE samples AS s SET chosen = {1};\n"
                                            "UPDATE samples AS s SET m = {3} WHERE chosen AND {2};\n"
                                            "UPDATE samples AS s SET r{0} = {4} WHERE chosen;\n",
                                            i, guard, inner, change, value);
+            columns += fmt::format(", r{} INT", i++);
         }
-        made.definitions = tables(columns);
-        for (const std::string& rule : made.rules) {
-            made.definitions += rule;
-        }
+        made.definitions = tables(columns) + rules;
         return made;
     }
 
 private:
     static constexpr int rows = 8;
+    /// In letters, so that its bytecode fits a page.
+    static constexpr std::size_t longest_rule = 600;
 
     /// Its value lies within plus and minus `bound`.
     struct Number {
