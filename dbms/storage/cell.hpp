@@ -14,6 +14,15 @@ inline constexpr int zone_size = zone_side * zone_side;
 inline constexpr int palette_size = 8;
 inline constexpr int max_zones = 16384;
 
+[[nodiscard]] constexpr bool within_zone(std::int64_t coordinate) {
+    return coordinate >= 0 && coordinate < zone_side;
+}
+
+/// The gx of a wx, or the gy of a wy.
+[[nodiscard]] constexpr std::int64_t zone_of(std::int64_t coordinate) {
+    return coordinate / zone_side - (coordinate % zone_side < 0 ? 1 : 0);
+}
+
 /// A zone's bytes, at y * 40 + x. East is +x and north is +y.
 using Cells = std::array<std::uint8_t, zone_size>;
 
@@ -27,6 +36,10 @@ enum class CellField : std::uint8_t { zone, x, y, terrain, marked, enemy, landma
 
 inline constexpr std::array<std::string_view, 12> cell_field_names{
     "zone", "x", "y", "terrain", "marked", "enemy", "landmark", "item", "event", "byte", "wx", "wy"};
+
+[[nodiscard]] constexpr bool follows_encounters(CellField field) {
+    return field >= CellField::enemy && field <= CellField::byte;
+}
 
 /// The bit of one of the five flags, `marked` to `event`.
 [[nodiscard]] constexpr std::uint8_t flag_bit(CellField flag) {

@@ -1,4 +1,4 @@
-// Whole files, in and out. Both throw Error, naming the file and the cause.
+// Whole files, in and out. All throw Error, naming the file and the cause.
 #pragma once
 
 #include <filesystem>
@@ -7,7 +7,11 @@
 
 namespace rpgdb::storage {
 
+inline constexpr std::size_t max_file_bytes = std::size_t{256} << 20U;
+
 [[nodiscard]] std::string read_file(const std::filesystem::path& path);
+/// Standard input, to its end.
+[[nodiscard]] std::string read_input();
 
 enum class Existing : bool { refuse, replace };
 
