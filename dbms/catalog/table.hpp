@@ -29,6 +29,15 @@ struct Index {
     bool unique = false;
 };
 
+/// A CHECK, which calls the columns by the names that they had when it was written.
+struct Check {
+    ast::ExprPtr condition;
+    /// For each of today's columns; empty for one that came later.
+    std::vector<std::string> names;
+    /// The column in whose definition it stands, if any. It goes when that column does.
+    std::string owner;
+};
+
 struct Table {
     enum class Form : std::uint8_t {
         /// An ordinary table of the world.
@@ -45,7 +54,7 @@ struct Table {
     /// Columns in the order that sorts the rows. Empty for a scratch table, whose rows stay in the order they came.
     std::vector<std::size_t> key;
     std::vector<Index> indexes;
-    std::vector<ast::ExprPtr> checks;
+    std::vector<Check> checks;
     /// It holds one row at most, so `party.gold` means something anywhere.
     bool single_row = false;
 
@@ -63,8 +72,13 @@ struct Table {
 
     /// Whether the table has a column of type KEY, so that a REF can name its rows.
     [[nodiscard]] bool has_named_rows() const;
+    /// Whether that is the column.
+    [[nodiscard]] bool names_rows(std::size_t column) const;
+    /// For messages: "items[bread]".
+    [[nodiscard]] std::string row_name(const storage::Row& row) const;
 };
 
+[[nodiscard]] std::optional<std::size_t> find_column(const std::vector<Column>& columns, std::string_view name);
 [[nodiscard]] std::optional<Position> position_in(const std::vector<Column>& columns);
 [[nodiscard]] std::vector<std::string> names_of(const std::vector<Column>& columns);
 
