@@ -197,6 +197,8 @@ struct Select {
     std::vector<std::shared_ptr<const CommonTable>> with;
     std::vector<Arm> arms;
     std::vector<catalog::Column> columns;
+    /// The columns' names in the letter case that they were given.
+    std::vector<std::string> headings;
     /// As written: the back end breaks ties by key. With several arms, or VALUES, each term is a Literal: the index
     /// of a column.
     std::vector<OrderTerm> order_by;
@@ -218,6 +220,9 @@ struct Update {
     ExprPtr where;
 };
 
+/// A column of a source.
+[[nodiscard]] ExprPtr column_of(const Source& source, std::size_t column, const Span& span = {});
+
 [[nodiscard]] ExprPtr make(Expr::Node node, catalog::Type type, const Span& span, std::vector<ExprPtr> operands = {});
 
 /// Whether two expressions are the same but for their spelling.
@@ -228,6 +233,9 @@ struct Update {
 using Visitor = std::function<bool(const Expr&)>;
 void walk(const ExprPtr& expr, const Visitor& visit);
 void walk(const Select& select, const Visitor& visit);
+
+/// The first aggregate that belongs to the expression's own query, or null.
+[[nodiscard]] const Expr* find_aggregate(const Expr& expr);
 
 /// The terms of `a AND b AND c`; none for a null pointer.
 [[nodiscard]] std::vector<ExprPtr> conjuncts(const ExprPtr& condition);
