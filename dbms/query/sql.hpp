@@ -1,0 +1,110 @@
+// Bound statements as SQLite's SQL. A source is called t<id>, and the columns of a query c0, c1, ...
+//
+// Every query gets a full ORDER BY, so that rows come in key order and no index or plan can change an answer. What
+// it sorts by follows the visible columns as further ones: an outer query sorts by those in its turn.
+#pragma once
+
+#include "dbms/query/planner.hpp"
+
+#include <map>
+
+namespace rpgdb::query {
+
+class SqlWriter {
+public:
+    [[nodiscard]] std::string select(const binder::Select& query);
+    [[nodiscard]] std::string expression(const binder::Expr& expr) { return write(expr).text; }
+
+    /// " WHERE a AND b", or nothing.
+    [[nodiscard]] std::string where(const std::vector<binder::ExprPtr>& conditions);
+    [[nodiscard]] static std::string alias(const binder::Source& source);
+    [[nodiscard]] static std::string counts(const CountedCells& plan);
+    /// The source as one row of parameters, ?first and on.
+    [[nodiscard]] static std::string parameter_row(const binder::Source& source, std::size_t first = 1);
+
+private:
+    /// SQLite's, from the loosest.
+    enum class Precedence : std::uint8_t {
+        any,
+        conjunction,
+        negation,
+        equality,
+        order,
+        bits,
+        sum,
+        product,
+        concat,
+        atom
+    };
+
+    struct Sql {
+        std::string text;
+        Precedence precedence = Precedence::atom;
+    };
+
+    /// `how` is like " COLLATE rpgdb_dice DESC".
+    struct SortTerm {
+        std::string value;
+        std::string how;
+    };
+
+    struct SortColumn {
+        std::size_t column = 0;
+        std::string how;
+    };
+
+    struct Query {
+        std::string text;
+        std::size_t width = 0;
+        std::vector<SortColumn> order;
+    };
+
+    /// One arm, before its columns are named.
+    struct Core {
+        std::vector<std::string> items;
+        std::string rest;
+        std::vector<SortTerm> order;
+    };
+
+    /// What a query's user needs of its order: nothing, the columns to sort by, or sorted rows.
+    enum class Order : std::uint8_t { none, known, applied };
+
+    Sql write(const binder::Expr& expr);
+    Sql write_node(const binder::Expr& expr);
+    std::string operand(const binder::ExprPtr& expr, Precedence least);
+    std::string list(std::span<const binder::ExprPtr> exprs);
+    static std::string column(const binder::ColumnOf& column);
+    Sql binary(const binder::Expr& expr, ast::BinaryOp op);
+    Sql field(const binder::Expr& expr, const binder::Field& field);
+    Sql choice(const binder::Expr& expr, ast::Case form);
+    Sql call(const binder::Expr& expr, const binder::Call& call);
+    Sql aggregate(const binder::Expr& expr, const binder::Aggregate& aggregate);
+    Sql apply(const binder::Expr& expr, const binder::Function& function);
+    Sql cast(const binder::Expr& expr);
+    Sql subquery(const binder::Expr& expr, const binder::Subquery& subquery);
+    static std::string collation(const catalog::Type& type);
+
+    Query query(const binder::Select& select, Order order);
+    std::string with(const binder::Select& select);
+    std::string limit(const binder::Select& select);
+    Query combine(const binder::Select& select, Order order);
+    Core core(const binder::Arm& arm, const std::vector<binder::OrderTerm>& order_by, Order order);
+    std::string from(const binder::Arm& arm, const CountedCells* counted);
+    std::string source(const binder::Source& source, bool repeated);
+    std::vector<SortTerm> row_order(const binder::Arm& arm);
+    static std::string how(const binder::OrderTerm& term);
+
+    /// The order of each subquery in FROM and each item of WITH, by id.
+    std::map<int, std::vector<SortColumn>> orders_;
+    /// The arguments of the function whose body is being written.
+    std::map<const binder::Variable*, Sql> arguments_;
+    /// The arm whose aggregates are being written, and the column that weights its rows, if any.
+    const binder::Arm* arm_ = nullptr;
+    std::string weight_;
+    /// This arm, or one around it, reads counts, which have no column `cell`.
+    bool counting_ = false;
+    int depth_ = 0;
+    int fields_ = 0;
+};
+
+} // namespace rpgdb::query

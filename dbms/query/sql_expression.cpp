@@ -1,0 +1,248 @@
+#include "dbms/catalog/schema.hpp"
+#include "dbms/query/sql.hpp"
+#include "grammar/limits.hpp"
+#include "grammar/overloaded.hpp"
+#include "grammar/text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace rpgdb::query {
+namespace {
+
+bool is_cells(const binder::Source& source) {
+    return source.table != nullptr && source.table->form == catalog::Table::Form::cells;
+}
+
+bool is_made_cell(const binder::Expr& expr) {
+    return expr.as<binder::Call>() != nullptr && expr.as<binder::Call>()->function == binder::Builtin::cell;
+}
+
+/// The table whose own `cell` this is, if its zone, x and y are sure to make one.
+const binder::Source* placed_source(const binder::Expr& expr) {
+    const auto* zone = is_made_cell(expr) ? expr.operands[0]->as<binder::ColumnOf>() : nullptr;
+    const auto at = zone != nullptr ? catalog::position_in(zone->source->columns) : std::nullopt;
+    if (!at || zone->column != at->zone || zone->source->columns[at->zone].domain.nullable) {
+        return nullptr;
+    }
+    for (const auto& [operand, column] : {std::pair(1, at->x), std::pair(2, at->y)}) {
+        const catalog::Domain& domain = zone->source->columns[column].domain;
+        if (expr.operands[operand]->node != binder::Expr::Node(binder::ColumnOf{zone->source, column}) ||
+            domain.nullable || !domain.range || !storage::within_zone(domain.range->low) ||
+            !storage::within_zone(domain.range->high)) {
+            return nullptr;
+        }
+    }
+    return zone->source;
+}
+
+} // namespace
+
+SqlWriter::Sql SqlWriter::write(const binder::Expr& expr) {
+    // Each function is written out where it is called, so these two can pass what the binder allowed.
+    Sql sql = ++depth_ <= limits::bound_height ? write_node(expr) : Sql{};
+    if (depth_-- > limits::bound_height || sql.text.size() > 2 * limits::statement_bytes) {
+        throw Error(expr.span, "with its functions written out, this expression is too large");
+    }
+    return sql;
+}
+
+std::string SqlWriter::operand(const binder::ExprPtr& expr, Precedence least) {
+    Sql sql = write(*expr);
+    return sql.precedence < least ? "(" + sql.text + ")" : std::move(sql.text);
+}
+
+std::string SqlWriter::list(std::span<const binder::ExprPtr> exprs) {
+    return text::join(exprs, ", ", [&](const binder::ExprPtr& each) { return expression(*each); });
+}
+
+std::string SqlWriter::alias(const binder::Source& source) {
+    return fmt::format("t{}", source.id);
+}
+
+std::string SqlWriter::column(const binder::ColumnOf& column) {
+    const binder::Source& source = *column.source;
+    return source.table != nullptr
+               ? fmt::format("t{}.{}", source.id, storage::quote_name(source.table->columns[column.column].name))
+               : fmt::format("t{}.c{}", source.id, column.column);
+}
+
+std::string SqlWriter::where(const std::vector<binder::ExprPtr>& conditions) {
+    const auto term = [&](const binder::ExprPtr& condition) {
+        // SQLite tells a virtual table of `enemy = 1`, but not of `enemy`.
+        const auto* flag = condition->as<binder::ColumnOf>();
+        const bool is_flag =
+            flag != nullptr && is_cells(*flag->source) && condition->type.is(catalog::Type::Kind::boolean);
+        return operand(condition, Precedence::conjunction) + (is_flag ? " = 1" : "");
+    };
+    return conditions.empty() ? "" : " WHERE " + text::join(conditions, " AND ", term);
+}
+
+std::string SqlWriter::collation(const catalog::Type& type) {
+    return type.is(catalog::Type::Kind::dice)   ? " COLLATE rpgdb_dice"
+           : type.is(catalog::Type::Kind::cell) ? " COLLATE rpgdb_cell"
+                                                : "";
+}
+
+SqlWriter::Sql SqlWriter::binary(const binder::Expr& expr, ast::BinaryOp op) {
+    using enum Precedence;
+    static constexpr std::array<std::pair<std::string_view, Precedence>, 20> spellings{{
+        {"OR", any},          {"AND", conjunction}, {"=", equality}, {"<>", equality}, {"IS", equality},
+        {"IS NOT", equality}, {"<", order},         {"<=", order},   {">", order},     {">=", order},
+        {"||", concat},       {"&", bits},          {"|", bits},     {"<<", bits},     {">>", bits},
+        {"+", sum},           {"-", sum},           {"*", product},  {"/", product},   {"%", product},
+    }};
+    const auto& [left, right] = std::pair(expr.operands[0], expr.operands[1]);
+    if (op == ast::BinaryOp::equal && placed_source(*left) != nullptr && placed_source(*right) != nullptr) {
+        return {fmt::format("({}) = ({})", list(left->operands), list(right->operands)),
+                equality}; // An index can serve this.
+    }
+    const auto [spelling, level] = spellings[static_cast<std::size_t>(op)];
+    // `a IS NOT b` must not come from `a IS (NOT b)`, so the right side binds tighter.
+    return {fmt::format("{} {} {}", operand(left, level), spelling,
+                        operand(right, static_cast<Precedence>(static_cast<int>(level) + 1))),
+            level};
+}
+
+SqlWriter::Sql SqlWriter::field(const binder::Expr& expr, const binder::Field& field) {
+    const int number = ++fields_;
+    std::string match;
+    const std::vector<std::string> key = catalog::identity_sql(*field.table);
+    for (std::size_t i = 0; i < expr.operands.size(); ++i) {
+        match += fmt::format(" {} f{}.{} = {}", i == 0 ? "WHERE" : "AND", number, key[i],
+                             operand(expr.operands[i], Precedence::order));
+    }
+    return {fmt::format("(SELECT f{0}.{1} FROM {2} f{0}{3})", number,
+                        storage::quote_name(field.table->columns[field.column].name), field.table->sql_name, match)};
+}
+
+SqlWriter::Sql SqlWriter::choice(const binder::Expr& expr, ast::Case form) {
+    std::string sql = "CASE";
+    std::size_t next = 0;
+    const auto add = [&](std::string_view word) { sql += std::string(word) + expression(*expr.operands[next++]); };
+    if (form.has_subject) {
+        add(" ");
+    }
+    while (next + 1 < expr.operands.size()) {
+        add(" WHEN ");
+        add(" THEN ");
+    }
+    if (form.has_else) {
+        add(" ELSE ");
+    }
+    return {sql + " END"};
+}
+
+SqlWriter::Sql SqlWriter::call(const binder::Expr& expr, const binder::Call& call) {
+    if (call.function == binder::Builtin::roll) {
+        throw Error(expr.span, "only rules roll dice",
+                    "a query can use avg_roll(), min_roll(), max_roll() and chance()");
+    }
+    if (const binder::Source* source = placed_source(expr); source != nullptr && is_cells(*source) && !counting_) {
+        return {alias(*source) + ".cell"};
+    }
+    return {fmt::format("{}({})", call.name, list(expr.operands))};
+}
+
+SqlWriter::Sql SqlWriter::aggregate(const binder::Expr& expr, const binder::Aggregate& aggregate) {
+    using enum binder::Aggregate::Function;
+    if (aggregate.function == group_concat) {
+        std::string directions = aggregate.distinct ? "u" : "e";
+        std::string keys;
+        for (const SortTerm& term : row_order(*arm_)) {
+            directions += term.how.find("DESC") == std::string::npos ? '+' : '-';
+            keys += ", " + term.value;
+        }
+        return {fmt::format("rpgdb_group_concat({}, '{}'{})", list(expr.operands), directions, keys)};
+    }
+    if (expr.operands.empty()) {
+        return {weight_.empty() ? "count(*)" : fmt::format("coalesce(sum({}), 0)", weight_)};
+    }
+    static constexpr std::array names{"count", "sum", "total", "avg", "min", "max"};
+    const std::string_view name = names[static_cast<std::size_t>(aggregate.function)];
+    const std::string value = operand(expr.operands.front(), Precedence::atom);
+    if (weight_.empty() || aggregate.distinct || aggregate.function == min || aggregate.function == max) {
+        return {fmt::format("{}({}{}{})", name, aggregate.distinct ? "DISTINCT " : "", value, collation(expr.type))};
+    }
+    const std::string known = fmt::format("sum(({} IS NOT NULL) * {})", value, weight_);
+    switch (aggregate.function) {
+    case count: return {fmt::format("coalesce({}, 0)", known)};
+    case avg: return {fmt::format("total({} * {}) / {}", value, weight_, known), Precedence::product};
+    default: return {fmt::format("{}({} * {})", name, value, weight_)};
+    }
+}
+
+SqlWriter::Sql SqlWriter::apply(const binder::Expr& expr, const binder::Function& function) {
+    std::map<const binder::Variable*, Sql> given;
+    for (std::size_t i = 0; i < expr.operands.size(); ++i) {
+        given[function.parameters[i].get()] = write(*expr.operands[i]);
+    }
+    std::swap(given, arguments_);
+    Sql body = write(*function.body);
+    std::swap(given, arguments_);
+    return body;
+}
+
+SqlWriter::Sql SqlWriter::cast(const binder::Expr& expr) {
+    using enum catalog::Type::Kind;
+    const binder::ExprPtr& value = expr.operands.front();
+    switch (expr.type.kind) {
+    case boolean: return {fmt::format("rpgdb_truth({})", expression(*value))};
+    case integer: return {fmt::format("CAST({} AS INTEGER)", expression(*value))};
+    case real: return {fmt::format("CAST({} AS REAL)", expression(*value))};
+    case ref: return {fmt::format("rpgdb_lower({})", expression(*value))};
+    case dice: return {fmt::format("rpgdb_to_dice({})", expression(*value))};
+    case cell: return {fmt::format("rpgdb_to_cell({})", expression(*value))};
+    default: break;
+    }
+    if (value->type.is(boolean)) {
+        return {
+            fmt::format("CASE {} <> 0 WHEN 1 THEN 'true' WHEN 0 THEN 'false' END", operand(value, Precedence::order))};
+    }
+    return value->type.is_number() ? Sql{fmt::format("CAST({} AS TEXT)", expression(*value))} : write(*value);
+}
+
+SqlWriter::Sql SqlWriter::write_node(const binder::Expr& expr) {
+    using enum Precedence;
+    const auto& operands = expr.operands;
+    return std::visit(
+        Overloaded{
+            [&](const binder::Literal& node) {
+                std::string literal = storage::to_literal(node.value);
+                return Sql{literal, literal.starts_with('-') ? sum : atom};
+            },
+            [&](const binder::ColumnOf& node) { return Sql{column(node)}; },
+            [&](const binder::VariableOf& node) { return arguments_.at(node.variable); },
+            [&](const binder::Field& node) { return field(expr, node); },
+            [&](const binder::CellPart& node) {
+                const binder::Expr& cell = *operands.front();
+                return Sql{fmt::format("rpgdb_{}part({}, {})", cell.type.in_play ? "play_" : "",
+                                       static_cast<int>(node.field),
+                                       is_made_cell(cell) ? list(cell.operands) : expression(cell))};
+            },
+            [&](ast::UnaryOp op) {
+                return op == ast::UnaryOp::logical_not
+                           ? Sql{"NOT " + operand(operands[0], negation), negation}
+                           : Sql{(op == ast::UnaryOp::negate ? "-" : "~") + operand(operands[0], atom), concat};
+            },
+            [&](ast::BinaryOp op) { return binary(expr, op); }, [&](ast::Case form) { return choice(expr, form); },
+            [&](ast::Between) {
+                return Sql{fmt::format("{} BETWEEN {} AND {}", operand(operands[0], order), operand(operands[1], order),
+                                       operand(operands[2], order)),
+                           equality};
+            },
+            [&](ast::InList) {
+                return Sql{fmt::format("{} IN ({})", operand(operands[0], order), list(std::span(operands).subspan(1))),
+                           equality};
+            },
+            [&](const binder::Call& node) { return call(expr, node); },
+            [&](const binder::Aggregate& node) { return aggregate(expr, node); },
+            [&](const binder::Apply& node) { return apply(expr, *node.function); },
+            [&](binder::Cast) { return cast(expr); },
+            [&](const binder::Subquery& node) { return subquery(expr, node); }},
+        expr.node);
+}
+
+} // namespace rpgdb::query

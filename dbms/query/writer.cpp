@@ -1,0 +1,386 @@
+#include "dbms/query/writer.hpp"
+
+#include "dbms/binder/change.hpp"
+#include "dbms/catalog/schema.hpp"
+#include "dbms/catalog/values.hpp"
+#include "dbms/query/sql.hpp"
+#include "grammar/text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace rpgdb::query {
+namespace {
+
+/// The engine looks these keys up by name.
+bool is_engine_key(const std::string& table, const std::string& key) {
+    return table == "pads" ||
+           (table == "kinds" && (key == "enemy" || key == "landmark" || key == "item" || key == "event"));
+}
+
+storage::Row picked(const storage::Row& row, const std::vector<std::size_t>& columns) {
+    storage::Row values;
+    for (const std::size_t column : columns) {
+        values.push_back(row[column]);
+    }
+    return values;
+}
+
+std::string all_equal(const std::vector<std::string>& columns) {
+    return text::join(columns, " AND ", [](const std::string& name) { return name + " = ?"; });
+}
+
+} // namespace
+
+std::string insert_sql(const catalog::Table& table) {
+    const bool has_rowid = table.key.empty();
+    return fmt::format("INSERT INTO {} ({}{}) VALUES ({})", table.sql_name, columns_sql(table),
+                       has_rowid ? ", _rowid_" : "",
+                       text::join(std::vector<std::string>(table.columns.size() + (has_rowid ? 1 : 0), "?")));
+}
+
+TableWriter::TableWriter(World& world, catalog::Table table)
+    : world_(world), table_(std::move(table)), insert_sql_(insert_sql(table_)),
+      delete_sql_(fmt::format("DELETE FROM {} WHERE {}", table_.sql_name, all_equal(identity_sql(table_)))) {
+    role_ = table_.name == "zones"        ? Role::zones
+            : table_.name == "palettes"   ? Role::palettes
+            : table_.name == "encounters" ? Role::encounters
+                                          : Role::plain;
+}
+
+storage::Row TableWriter::defaults() const {
+    storage::Row row;
+    row.reserve(stored_width());
+    for (const catalog::Column& column : table_.columns) {
+        row.push_back(column.default_value);
+    }
+    return row;
+}
+
+std::string TableWriter::stored_columns(const std::string& alias) const {
+    return text::join(table_.columns, ", ",
+                      [&](const auto& each) { return alias + "." + storage::quote_name(each.name); }) +
+           (table_.key.empty() ? ", " + alias + "._rowid_" : "");
+}
+
+void TableWriter::conform(storage::Row& row, std::size_t column, std::size_t tag) const {
+    const catalog::Column& shape = table_.columns[column];
+    const auto place = [&] {
+        const bool is_key = std::count(table_.key.begin(), table_.key.end(), column) > 0;
+        return fmt::format("{}.{}", is_key ? table_.name : table_.row_name(row), shape.name);
+    };
+    if (storage::is_null(row[column])) {
+        if (!shape.domain.nullable) {
+            throw RowError(Error(place() + " needs a value", "it cannot be NULL"), tag, column);
+        }
+        return;
+    }
+    try {
+        catalog::conform(shape.domain, row[column]);
+    } catch (const Error& error) {
+        throw RowError(Error(place() + ": " + error.message(), error.hint()), tag, column);
+    }
+}
+
+void TableWriter::validate(storage::Row& row, std::size_t tag) {
+    for (std::size_t column = 0; column < table_.columns.size(); ++column) {
+        conform(row, column, tag);
+    }
+    if (!checks_) {
+        std::vector<RowCheck> checks;
+        for (const catalog::Check& check : table_.checks) {
+            binder::Context context(world_.catalog());
+            const binder::BoundCheck bound = binder::bind_check(context, table_, check);
+            checks.push_back({fmt::format("SELECT NOT ({}) FROM {}", SqlWriter().expression(*bound.condition),
+                                          SqlWriter::parameter_row(*bound.row)),
+                              std::string(check.condition->span.text())});
+        }
+        checks_ = std::move(checks);
+    }
+    for (const RowCheck& check : *checks_) {
+        if (world_.connection().value(check.sql, std::span(row).first(table_.columns.size())) == storage::Value(1)) {
+            throw RowError(Error(fmt::format("{} fails CHECK ({})", table_.row_name(row), check.text)), tag,
+                           std::nullopt);
+        }
+    }
+    row.resize(stored_width());
+}
+
+void TableWriter::note_references(const storage::Row& row, std::size_t tag) {
+    for (std::size_t column = 0; column < table_.columns.size(); ++column) {
+        const catalog::Type& type = table_.columns[column].domain.type;
+        const auto* key = type.is(catalog::Type::Kind::ref) ? std::get_if<std::string>(&row[column]) : nullptr;
+        if (key != nullptr && !table_.names_rows(column) && !world_.catalog().has_key(type.table, *key)) {
+            dangling_.push_back({tag, column, *key, table_.row_name(row)});
+        }
+    }
+}
+
+std::vector<RowError> TableWriter::take_dangling() {
+    constexpr std::size_t most = 100; // Each suggestion reads a whole table.
+    std::vector<RowError> errors;
+    for (const Dangling& each : std::exchange(dangling_, {})) {
+        const catalog::Column& column = table_.columns[each.column];
+        if (errors.size() < most && !world_.catalog().has_key(column.domain.type.table, each.key)) {
+            const Error error = world_.catalog().no_such_key(column.domain.type.table, each.key);
+            errors.emplace_back(Error(fmt::format("{}.{}: {}", each.row, column.name, error.message()), error.hint()),
+                                each.tag, each.column);
+        }
+    }
+    return errors;
+}
+
+void TableWriter::finish() {
+    if (const std::vector<RowError> errors = take_dangling(); !errors.empty()) {
+        throw RowError(errors.front());
+    }
+}
+
+void TableWriter::note_new_key(const std::string& key) {
+    if (!referring_names_) {
+        referring_names_ = {table_.columns[table_.key.front()].name, "zone", "terrain"};
+        for (const catalog::Reference& reference : world_.catalog().references_to(table_.name)) {
+            referring_names_->insert(reference.table->columns[reference.column].name);
+        }
+    }
+    if (referring_names_->contains(key)) {
+        world_.doubt_definitions();
+    }
+}
+
+std::vector<std::vector<std::size_t>> TableWriter::unique_columns() const {
+    std::vector<std::vector<std::size_t>> all;
+    if (!table_.key.empty()) {
+        all.push_back(table_.key);
+    }
+    for (const catalog::Index& index : table_.indexes) {
+        if (index.unique) {
+            all.push_back(index.columns);
+        }
+    }
+    return all;
+}
+
+std::vector<storage::Row> TableWriter::rivals(const storage::Row& row, std::vector<std::size_t> columns) {
+    const std::string select = fmt::format("SELECT {} FROM {} t", stored_columns("t"), table_.sql_name);
+    if (table_.single_row) {
+        return world_.connection().rows(select);
+    }
+    std::vector<storage::Row> found;
+    bool known = columns.empty();
+    for (const std::vector<std::size_t>& unique : unique_columns()) {
+        if (!columns.empty() && !std::is_permutation(unique.begin(), unique.end(), columns.begin(), columns.end())) {
+            continue;
+        }
+        known = true;
+        std::vector<std::string> names;
+        for (const std::size_t column : unique) {
+            names.push_back(storage::quote_name(table_.columns[column].name));
+        }
+        for (storage::Row& rival :
+             world_.connection().rows(select + " WHERE " + all_equal(names), picked(row, unique))) {
+            if (std::find(found.begin(), found.end(), rival) == found.end()) {
+                found.push_back(std::move(rival));
+            }
+        }
+    }
+    if (!known) {
+        throw Error(fmt::format("these columns are neither the key of {} nor UNIQUE", table_.name));
+    }
+    return found;
+}
+
+void TableWriter::store(const storage::Row& row, std::size_t tag) {
+    if (table_.single_row && !rivals(row).empty()) {
+        throw RowError(Error(fmt::format("{} holds a single row, and has one", table_.name), "UPDATE it"), tag,
+                       std::nullopt);
+    }
+    try {
+        world_.connection().run(insert_sql_, row);
+    } catch (const storage::Duplicate&) {
+        for (const std::vector<std::size_t>& unique : unique_columns()) {
+            if (const auto others = rivals(row, unique); !others.empty()) {
+                const auto assignment = [&](std::size_t column) {
+                    return table_.columns[column].name + " = " +
+                           to_literal(table_.columns[column].domain.type, row[column]);
+                };
+                throw RowError(unique == table_.key
+                                   ? Error(table_.row_name(row) + " exists already")
+                                   : Error(fmt::format("{} has {} already", table_.row_name(others.front()),
+                                                       text::join(unique, ", ", assignment))),
+                               tag, unique.front());
+            }
+        }
+        throw;
+    }
+}
+
+void TableWriter::remove(const storage::Row& row) {
+    world_.connection().run(delete_sql_, table_.key.empty() ? storage::Row{row.back()} : picked(row, table_.key));
+}
+
+void TableWriter::before_change() {
+    world_.note_change();
+    if (role_ == Role::zones || role_ == Role::palettes) {
+        world_.atlas().flush();
+        world_.atlas().forget();
+    } else if (role_ == Role::encounters) {
+        world_.atlas().forget_encounters();
+    }
+}
+
+void TableWriter::restore(storage::Row row, std::size_t tag) {
+    before_change();
+    validate(row, tag);
+    store(row, tag);
+    note_references(row, tag);
+}
+
+void TableWriter::insert(storage::Row row, std::size_t tag) {
+    validate(row, tag);
+    store(row, tag);
+    const std::size_t dangling_before = dangling_.size();
+    note_references(row, tag);
+    if (table_.has_named_rows()) {
+        note_new_key(std::get<std::string>(row[table_.key.front()]));
+    }
+    if (role_ != Role::zones || dangling_.size() > dangling_before) {
+        before_change();
+    }
+    if (role_ == Role::zones) {
+        world_.note_change();
+        world_.atlas().add_zone(std::get<std::string>(row[table_.key.front()]));
+    }
+}
+
+void TableWriter::require_free(const std::vector<std::string>& keys) const {
+    for (const std::string& key : keys) {
+        if (is_engine_key(table_.name, key)) {
+            throw Error(fmt::format("the engine needs {}[{}] under that name", table_.name, key));
+        }
+    }
+}
+
+void TableWriter::replace(std::vector<RowChange> changes) {
+    Renames renames;
+    std::vector<std::string> old_keys;
+    for (std::size_t tag = 0; tag < changes.size(); ++tag) {
+        auto& [before, after] = changes[tag];
+        validate(after, tag);
+        if (table_.key.empty()) {
+            after.back() = before.back();
+        } else if (const std::size_t key = table_.key.front(); table_.has_named_rows() && before[key] != after[key]) {
+            renames.emplace(old_keys.emplace_back(storage::to_text(before[key])), storage::to_text(after[key]));
+        }
+    }
+    require_free(old_keys);
+    // Definitions can be read only while the keys that they name are there.
+    const NameEdits edits = renames.empty() ? NameEdits() : NameEdits(world_, table_.name, renames);
+
+    before_change();
+    for (const RowChange& change : changes) {
+        if (change.before != change.after) {
+            remove(change.before);
+        }
+    }
+    for (std::size_t tag = 0; tag < changes.size(); ++tag) {
+        if (changes[tag].before != changes[tag].after) {
+            store(changes[tag].after, tag);
+        }
+    }
+    if (!renames.empty()) {
+        world_.catalog().forget_keys(table_.name);
+    }
+    for (std::size_t tag = 0; tag < changes.size(); ++tag) {
+        note_references(changes[tag].after, tag);
+    }
+    if (renames.empty()) {
+        return;
+    }
+
+    std::erase_if(dangling_, [&](const Dangling& each) {
+        return table_.columns[each.column].domain.type.table == table_.name && renames.contains(each.key);
+    });
+    for (const auto& [old_key, new_key] : renames) {
+        note_new_key(new_key);
+    }
+    if (role_ == Role::zones) {
+        world_.atlas().rename_zones(renames);
+    }
+    for (const catalog::Table* user : world_.catalog().tables()) {
+        world_.writer(*user).follow_renames(table_.name, renames);
+    }
+    edits.apply(world_);
+}
+
+void TableWriter::follow_renames(const std::string& renamed, const Renames& renames) {
+    std::vector<std::size_t> columns;
+    for (std::size_t column = 0; column < table_.columns.size(); ++column) {
+        if (table_.columns[column].domain.type.table == renamed && !table_.names_rows(column)) {
+            columns.push_back(column);
+        }
+    }
+    if (columns.empty()) {
+        return;
+    }
+    std::vector<RowChange> changes;
+    storage::Row row(stored_width());
+    for (storage::Statement all(world_.connection(),
+                                fmt::format("SELECT {} FROM {} t", stored_columns("t"), table_.sql_name));
+         all.step();) {
+        all.read(row);
+        storage::Row after = row;
+        for (const std::size_t column : columns) {
+            if (const auto found = renames.find(storage::to_text(row[column])); found != renames.end()) {
+                after[column] = found->second;
+            }
+        }
+        if (after != row) {
+            changes.push_back({row, std::move(after)});
+        }
+    }
+    before_change();
+    for (const RowChange& change : changes) {
+        remove(change.before);
+    }
+    for (const RowChange& change : changes) {
+        store(change.after, 0);
+    }
+}
+
+void TableWriter::erase(const std::vector<storage::Row>& rows) {
+    std::vector<std::string> keys;
+    for (std::size_t i = 0; table_.has_named_rows() && i < rows.size(); ++i) {
+        keys.push_back(storage::to_text(rows[i][table_.key.front()]));
+    }
+    require_free(keys);
+    const std::vector<User> definitions =
+        keys.empty() ? std::vector<User>() : definitions_using_keys(world_, table_.name, keys);
+
+    before_change();
+    for (const storage::Row& row : rows) {
+        remove(row);
+    }
+    world_.catalog().forget_keys(table_.name);
+    if (!keys.empty()) {
+        std::vector<User> users = rows_using_keys(world_.catalog(), table_.name, keys);
+        users.insert(users.begin(), definitions.begin(), definitions.end());
+        refuse_if_used(users);
+    }
+    for (std::size_t i = 0; role_ == Role::zones && i < keys.size(); ++i) {
+        world_.atlas().remove_zone(keys[i]);
+    }
+}
+
+void TableWriter::clear() {
+    before_change();
+    world_.connection().script("DELETE FROM " + table_.sql_name +
+                               (role_ == Role::zones ? "; DELETE FROM rpgdb_cells" : ""));
+    world_.catalog().forget_keys(table_.name);
+    world_.doubt_definitions();
+    dangling_.clear();
+}
+
+} // namespace rpgdb::query
