@@ -1,7 +1,8 @@
-# Gives a target the project's warnings.
+# Gives a target the project's warnings. GCC 12 raises the last two falsely, in std::optional and std::string.
 function(rpgdb_warnings target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wconversion -Wno-sign-conversion
-                         -Wno-missing-field-initializers $<$<BOOL:${RPGDB_WERROR}>:-Werror>)
+                         -Wno-missing-field-initializers $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized -Wno-restrict>
+                         $<$<BOOL:${RPGDB_WERROR}>:-Werror>)
 endfunction()
 
 # rpgdb_layer(NAME FOLDER [USES target...] [PRIVATE library...])

@@ -1,0 +1,71 @@
+#include "dbms/session/game.hpp"
+
+#include "dbms/compiler/compiler.hpp"
+
+namespace rpgdb::session {
+
+namespace {
+
+compiler::Definition definition_of(const ast::ExplainCode& request) {
+    switch (request.kind) {
+    case ast::Kind::function: return compiler::Definition::function;
+    case ast::Kind::procedure: return compiler::Definition::procedure;
+    case ast::Kind::event: return compiler::Definition::event;
+    case ast::Kind::rule: return compiler::Definition::rule;
+    default: throw Error(request.name.span, "only a rule, an event, a procedure or a function has bytecode");
+    }
+}
+
+query::Result list_code(query::World& world, const ast::ExplainCode& request) {
+    query::Result result{query::text_headings({"routine", "offset", "opcode", "operands", "text"})};
+    result.headings[1].type = {catalog::Type::Kind::integer};
+    for (const auto& [routine, lines] :
+         compiler::explain(world.catalog(), world.program(), definition_of(request), request.name)) {
+        for (const image::ListingLine& line : lines) {
+            result.rows.push_back({routine, std::int64_t{line.offset}, line.opcode, line.operands, line.note});
+        }
+    }
+    return result;
+}
+
+std::vector<query::PlayState::CellEdit> edited_cells(std::span<const std::uint8_t> state) {
+    const std::span<const std::uint8_t> edits = state.subspan(image::CellEdits::address - image::ram_base);
+    std::vector<query::PlayState::CellEdit> cells;
+    for (std::size_t i = 0; i < edits[0]; ++i) {
+        const auto entry = edits.subspan(1 + i * image::CellEdits::entry_size);
+        const auto zone = static_cast<std::size_t>(entry[0] | entry[1] << 8);
+        cells.push_back({{zone - 1, entry[2], entry[3]}, entry[4]});
+    }
+    return cells;
+}
+
+} // namespace
+
+void attach_compiler(query::World& world) {
+    world.check_rules = [&world](const binder::Program& program) { compiler::check(world.catalog(), program); };
+    world.explain_code = [&world](const ast::ExplainCode& request) { return list_code(world, request); };
+}
+
+image::Image build_image(query::World& world) {
+    return compiler::compile(world.catalog(), world.program());
+}
+
+Game::Game(query::World& world, std::uint64_t seed, machine::Audience audience)
+    : world_(world), program_(build_image(world)), machine_(program_, seed, audience) {}
+
+void Game::publish() {
+    const catalog::Catalog& catalog = world_.catalog();
+    const image::Image& image = program_.image();
+    const auto read = [&](const image::ColumnLayout& column, image::Row row) { return machine_.read(column, row); };
+    query::PlayState state{.cells = edited_cells(machine_.state())};
+    for (const image::ColumnLayout& column : image.columns) {
+        const catalog::Table* table = catalog.find_table(column.table);
+        if (column.place == image::ColumnLayout::Place::state && table != nullptr &&
+            !state.tables.contains(table->name)) {
+            state.tables[table->name] = compiler::rows_in_play(catalog, *table, image, read);
+        }
+    }
+    world_.show_play(state);
+}
+
+} // namespace rpgdb::session

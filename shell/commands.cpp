@@ -1,0 +1,16 @@
+#include "shell/command.hpp"
+
+namespace rpgdb::shell {
+
+// Each is in the file of its name.
+Command new_command();
+Command query_command();
+
+std::vector<Command> commands() {
+    return {
+        new_command(),
+        query_command(),
+    };
+}
+
+} // namespace rpgdb::shell
