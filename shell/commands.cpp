@@ -4,12 +4,14 @@ namespace rpgdb::shell {
 
 // Each is in the file of its name.
 Command new_command();
+Command play_command();
 Command query_command();
 
 std::vector<Command> commands() {
     return {
         new_command(),
         query_command(),
+        play_command(),
     };
 }
 

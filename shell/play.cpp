@@ -1,0 +1,144 @@
+#include "dbms/exchange/text_file.hpp"
+#include "dbms/machine/script.hpp"
+#include "dbms/session/game.hpp"
+#include "grammar/text.hpp"
+#include "shell/batch.hpp"
+
+#include <fmt/core.h>
+
+#include <iostream>
+#include <unistd.h>
+
+namespace rpgdb::shell {
+namespace {
+
+struct PlayRequest {
+    std::string world;
+    std::string script;
+    std::uint64_t seed = 1;
+    bool quiet = false;
+    Batch batch;
+};
+
+void tell_story(machine::Machine& machine) {
+    std::vector<std::string> story = machine.take_story();
+    if (machine.fault() && !story.empty()) {
+        story.pop_back(); // It goes to stderr.
+    }
+    for (const std::string& paragraph : story) {
+        fmt::print("{}\n", text::printable_lines(paragraph));
+    }
+}
+
+void show_menu(const machine::Machine& machine) {
+    int number = 0;
+    for (const machine::Option& option : machine.question().menu) {
+        fmt::print("  {}. {}  [{}]\n", ++number, text::printable(spell(machine.image(), option.label)),
+                   option_name(machine.image(), option));
+    }
+}
+
+/// Plays one line and tells what follows. Throws Error for a fault or a word that the game cannot take.
+void play_and_tell(machine::Machine& machine, const Span& where, const std::function<void()>& play, bool quiet) {
+    try {
+        play();
+    } catch (const machine::ScriptError& error) {
+        tell_story(machine);
+        throw Error(where, error.what());
+    }
+    tell_story(machine);
+    if (const auto fault = machine.fault()) {
+        throw Error(where, *fault);
+    }
+    if (!quiet) {
+        show_menu(machine);
+    }
+}
+
+void play_source(machine::Machine& machine, const Source& script, bool quiet) {
+    Span where;
+    std::string_view rest = script.text;
+    while (!rest.empty()) {
+        storage::heed_interrupt();
+        const std::string_view text = text::trim(exchange::take_line(rest));
+        if (const machine::ScriptLine line = machine::parse_script_line(text, 0); !line.words.empty()) {
+            where = exchange::span_of(script, text);
+            play_and_tell(
+                machine, where, [&] { play_line(machine, line); }, quiet);
+        }
+    }
+    if (machine.awaiting() == machine::Awaiting::number) {
+        play_and_tell(
+            machine, where, [&] { end_script(machine); }, quiet);
+    }
+}
+
+/// Each line is played as soon as it comes. At a terminal, a mistake does not end the game.
+void play_lines(machine::Machine& machine, bool quiet) {
+    const bool at_terminal = isatty(STDIN_FILENO) != 0;
+    Source source{"stdin", "", 0};
+    while (!at_terminal || machine.awaiting() != machine::Awaiting::nothing) {
+        static_cast<void>(std::fflush(stdout));
+        std::cerr << (at_terminal ? "> " : "");
+        if (!std::getline(std::cin, source.text)) {
+            break;
+        }
+        ++source.first_line;
+        const machine::ScriptLine line = machine::parse_script_line(source.text, source.first_line);
+        try {
+            if (!line.words.empty()) {
+                play_and_tell(
+                    machine, exchange::span_of(source, text::trim(source.text)), [&] { play_line(machine, line); },
+                    quiet);
+            }
+        } catch (const Error& error) {
+            if (!at_terminal) {
+                throw;
+            }
+            fmt::print(stderr, "{}\n", text::printable(error.message()));
+        }
+    }
+    storage::heed_interrupt();
+    if (machine.awaiting() == machine::Awaiting::number) {
+        play_and_tell(
+            machine, {}, [&] { end_script(machine); }, quiet);
+    }
+}
+
+void run_play(const PlayRequest& request) {
+    session::Session session(request.world);
+    std::optional<session::Game> game;
+    session.transact(session::Access::read, [&] {
+        game.emplace(session.world(), request.seed,
+                     request.quiet ? machine::Audience::none : machine::Audience::reader);
+    });
+    play_and_tell(
+        game->machine(), {}, [] {}, request.quiet);
+    if (request.script.empty() || request.script == "-") {
+        play_lines(game->machine(), request.quiet);
+    } else {
+        play_source(game->machine(), exchange::decode(request.script, read_source(request.script)->text),
+                    request.quiet);
+    }
+    if (!request.batch.statements.empty()) {
+        session.transact(session::Access::read, [&] { game->publish(); });
+        request.batch.run(session);
+    }
+}
+
+} // namespace
+
+Command play_command() {
+    auto request = std::make_shared<PlayRequest>();
+    return {"play",
+            "Play a world, from a script or line by line",
+            {world_option(request->world),
+             {"--script", &request->script, "Commands, one a line; standard input by default", "FILE"},
+             {"--seed", &request->seed, "Decides the dice; 1 by default", "N"},
+             {"--quiet", &request->quiet, "Leave out the story"},
+             request->batch.statements_option("RQL to run after the last command; play.TABLE is the game's"),
+             request->batch.format_option()},
+            [request] { run_play(*request); }};
+}
+
+} // namespace rpgdb::shell
