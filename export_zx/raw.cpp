@@ -143,6 +143,10 @@ std::map<std::string, Bytes> raw_files(const image::Image& image, const Game& ga
     writer.add_texts_and_pictures(image);
     writer.add_runtime(game);
     append(writer.files["layout.inc"], bytes_of(writer.layout));
+    Bytes& list = writer.files[raw_list_file];
+    for (const auto& [name, content] : writer.files) {
+        append(list, bytes_of(name + '\n'));
+    }
     return std::move(writer.files);
 }
 

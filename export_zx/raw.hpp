@@ -5,6 +5,9 @@
 
 namespace rpgdb::zx {
 
+/// The file that names the others, and itself, one a line.
+inline constexpr const char* raw_list_file = "files.txt";
+
 /// Each file's content by its path in the folder. docs/spectrum.md lists them.
 [[nodiscard]] std::map<std::string, Bytes> raw_files(const image::Image& image, const Game& game);
 

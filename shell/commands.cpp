@@ -3,6 +3,7 @@
 namespace rpgdb::shell {
 
 // Each is in the file of its name.
+Command export_command();
 Command new_command();
 Command play_command();
 Command query_command();
@@ -12,6 +13,7 @@ std::vector<Command> commands() {
         new_command(),
         query_command(),
         play_command(),
+        export_command(),
     };
 }
 

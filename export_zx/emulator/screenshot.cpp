@@ -10,7 +10,7 @@ namespace {
 
 /// Bits 0-2 are blue, red and green; bit 3 is brightness.
 int colour_at(const Bytes& screen, int x, int y) {
-    const int colours = screen[screen_attributes + y / 8 * 32 + x / 8];
+    const int colours = screen[screen_attributes + (y / 8 * 32 + x / 8)];
     const bool is_ink = (screen[pixel_offset(x, y)] & pixel_mask(x)) != 0;
     return (is_ink ? colours : colours >> 3) % 8 + (colours >> 3 & 8);
 }

@@ -102,6 +102,23 @@ row_advance:
         inc     (hl)
         jp      jump_taken
 
+; Sets the program counter to the place HL of the page whose handle is DE. Clobbers AF and HL.
+        .macro  reach_code
+        ld      a,(code_page)
+        cp      e
+        jr      nz,.Lother_page\@
+        ld      a,(code_page + 1)
+        cp      d
+.Lother_page\@:
+        call    nz,code_page_select
+        ld      a,(de)
+        xor     h
+        and     0xF8
+        xor     h
+        ld      b,a
+        ld      c,l
+        .endm
+
 ; Reads a far address and goes there, leaving the caller on the stack.
         .macro  enter_routine
         push    hl
@@ -109,9 +126,10 @@ row_advance:
         ld      a,(bc)
         inc     bc
         push    bc
-        ld      bc,(code_page)
-        push    bc
-        call    code_enter
+        ld      de,(code_page)
+        push    de
+        page_handle
+        reach_code
         .endm
 
 op_call:
@@ -139,21 +157,18 @@ op_leave:
         jr      z,frame_complete
         ex      de,hl
         pop     hl
-        call    code_enter_page
+        reach_code
         pop     hl
         next
 
-; Makes A:HL the running code; for code_enter_page, as for page_map.
-; Out:      BC = the program counter
-; Clobbers: AF, DE, HL
-code_enter:
-        page_handle
-code_enter_page:
+; Makes the page whose handle is DE the running one.
+; Clobbers: AF, and the slot's bits of HL
+code_page_select:
         ld      (code_page),de
+        push    de
         call    page_map
+        pop     de
         ld      (code_bank),a
-        ld      b,h
-        ld      c,l
         ret
 
 ; Runs, with an empty stack, the code whose far address is stored at HL.
@@ -165,7 +180,10 @@ code_start:
         inc     hl
         ld      a,(hl)
         ex      de,hl
-        call    code_enter
+        page_handle
+        call    code_page_select
+        ld      b,h
+        ld      c,l
         next
 
 op_check_range:
@@ -205,7 +223,7 @@ fault_said:
         jp      nz,op_finish
         call    refuel
         ld      hl,game_resume
-        jr      code_start
+        jp      code_start
 
 ; Clobbers: BC, DE, HL, A
 checkpoint_take:

@@ -11,25 +11,61 @@ label_record_size = 16                  ; a line's part of label_cache: a length
 labels_reset:
         xor     a
         ld      hl,label_cache
-        ld      bc,label_lines * label_record_size
+        ld      bc,256
         call    fill
         ld      hl,label_letters
         ld      bc,label_lines * text_columns
         jp      fill
 
+; The record is the stack's bytes from the text to the column's low byte. A line outside the labels may be taken for
+; another one here, but then nothing is drawn, which is right for it.
 op_draw_label:
         push    hl
+        ld      a,(bc)
+        push    bc
+        add     a,a
+        add     a,5
+        ld      c,a
+        ld      b,0
+        ld      hl,3
+        add     hl,sp
+        add     hl,bc
+        ld      a,(hl)                  ; the line
+        .rept   4
+        add     a,a
+        .endr
+        ld      e,a
+        ld      d,label_cache >> 8
+        ld      a,(de)
+        cp      c
+        jr      nz,label_is_new
+        sbc     hl,bc
+        dec     hl
+label_compare:
+        inc     e
+        ld      a,(de)
+        cpi
+        jr      nz,label_is_new
+        jp      pe,label_compare
+        pop     bc
+        inc     bc
+        ld      de,3
+        add     hl,de
+        ld      sp,hl
+        pop     hl
+        next
+label_is_new:
+        pop     bc
         call    phrase_begin
         push    bc
         call    label_place
-        call    c,label_is_new
+        call    c,label_record
         call    c,label_draw
         pop     bc
         ld      sp,(phrase_end)
+        .rept   4
         pop     hl
-        pop     hl
-        pop     hl
-        pop     hl
+        .endr
         restore_code
         next
 
@@ -74,49 +110,29 @@ label_fits:
         scf
         ret
 
-; Compares text, arguments, width and column with the record of line B, and makes them its record.
-; Out:      carry if they differ
-label_is_new:
-        ld      hl,4                    ; past this call and the program counter
-        add     hl,sp
-        ld      a,(phrase_end)
-        sub     l
-        add     a,3
-        ld      c,a
+; Makes the label the record of line B, or leaves the line without one if it has too many arguments.
+; Out:      carry
+label_record:
         ld      a,b
         .rept   4
         add     a,a
         .endr
         ld      e,a
         ld      d,label_cache >> 8
-        ld      b,0
-        ld      a,(de)
-        cp      c
-        jr      nz,label_record
-label_compare:
-        inc     e
-        ld      a,(de)
-        cpi
-        jr      nz,label_differs
-        jp      pe,label_compare
-        or      a
-        ret
-label_differs:
-        dec     hl
-        inc     c
-        jr      label_copy
-label_record:
-        ld      a,c
-        cp      label_record_size
-        jr      c,label_recordable
         xor     a
         ld      (de),a
-        scf
-        ret
-label_recordable:
+        ld      b,a
+        ld      hl,4                    ; past this call and the program counter
+        add     hl,sp
+        ld      a,(phrase_end)
+        sub     l
+        add     a,3
+        cp      label_record_size
+        ccf
+        ret     c
+        ld      c,a
         ld      (de),a
         inc     e
-label_copy:
         ldir
         scf
         ret

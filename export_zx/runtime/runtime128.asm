@@ -38,6 +38,7 @@ part_dispatch:
         part    story, story.asm
         part    label, label.asm
         part    view, view.asm
+        part    pending, pending.asm
 code_end:
 
 ; The constants that the exporter and rpgdb-zx read. They see every label and variable too.

@@ -351,7 +351,7 @@ TEST_CASE("A damaged disk is refused") {
 
 TEST_CASE("The runtime's source agrees with the image format") {
     const zx::Runtime runtime = zx::runtime_128k();
-    CHECK(runtime.code.size() <= 12 * 1024);
+    CHECK(runtime.code.size() <= 12288);
     CHECK(runtime.symbols["ram_base"] == image::ram_base);
     CHECK(runtime.symbols["edit_count"] == image::CellEdits::address);
     CHECK(runtime.symbols["awaiting_reset"] == static_cast<int>(zx::Wait::reset));
