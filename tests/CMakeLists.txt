@@ -1,15 +1,20 @@
 find_package(Catch2 REQUIRED)
 
-# rpgdb_suite(FOLDER LIBRARY...) makes a Catch2 program of the sources in tests/FOLDER, and a test that runs it.
-function(rpgdb_suite folder)
+# rpgdb_tool(NAME FOLDER LIBRARY...) makes a program of the sources in tests/FOLDER.
+function(rpgdb_tool name folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  add_executable(test-${folder} ${sources})
-  target_include_directories(test-${folder} PRIVATE ${PROJECT_SOURCE_DIR})
-  target_compile_definitions(test-${folder} PRIVATE RPGDB_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
-                                                    RPGDB_BINARY_DIR="${PROJECT_BINARY_DIR}")
+  add_executable(${name} ${sources})
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_compile_definitions(${name} PRIVATE RPGDB_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                             RPGDB_BINARY_DIR="${PROJECT_BINARY_DIR}")
+  target_link_libraries(${name} PRIVATE ${ARGN})
+endfunction()
+
+# rpgdb_suite(FOLDER LIBRARY...) makes a Catch2 program of them, and a test that runs it.
+function(rpgdb_suite folder)
+  rpgdb_tool(test-${folder} ${folder} Catch2::Catch2WithMain ${ARGN})
   # Tests are mostly assertion macros, which cost far more to optimise than to run.
   target_compile_options(test-${folder} PRIVATE -O0)
-  target_link_libraries(test-${folder} PRIVATE Catch2::Catch2WithMain ${ARGN})
   add_test(NAME ${folder} COMMAND test-${folder})
 endfunction()
 
@@ -17,3 +22,19 @@ rpgdb_suite(unit rpgdb_image rpgdb_machine)
 
 rpgdb_layer(twins z80/harness USES rpgdb_emulator)
 rpgdb_suite(z80 rpgdb_twins)
+
+# Every tests/*/*.test is a text test, and so is every page of the manual that says it is.
+rpgdb_tool(test-text runner rpgdb_session)
+target_compile_options(test-text PRIVATE -O0)
+file(GLOB texts CONFIGURE_DEPENDS */*.test ${PROJECT_SOURCE_DIR}/docs/*.md)
+foreach(text IN LISTS texts)
+  file(STRINGS ${text} marks REGEX "^<!-- tested -->$")
+  if(marks OR text MATCHES "\\.test$")
+    string(REGEX REPLACE "^.*/([^/]+/[^/]+)\\.[a-z]+$" "\\1" name ${text})
+    add_test(NAME ${name} COMMAND test-text ${text})
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
+  endif()
+endforeach()
+
+rpgdb_tool(rpgdb-bench bench rpgdb_session rpgdb_twins SQLite::SQLite3)
+set_target_properties(rpgdb-bench PROPERTIES EXCLUDE_FROM_ALL ON)
