@@ -7,13 +7,11 @@ Command export_command();
 Command new_command();
 Command play_command();
 Command query_command();
+Command copy_command();
 
 std::vector<Command> commands() {
     return {
-        new_command(),
-        query_command(),
-        play_command(),
-        export_command(),
+        new_command(), query_command(), copy_command(), play_command(), export_command(),
     };
 }
 

@@ -16,6 +16,10 @@ struct NewRequest {
 void make_world(const NewRequest& request) {
     session::Session(session::Sample{request.from}).copy_to(request.world);
     fmt::print(stderr, "Made {} from {}.\n", text::printable(request.world), request.from);
+    if (session::is_folder_path(request.world)) {
+        fmt::print(stderr, "To have git merge it by row and by cell, run this in its repository:\n"
+                           "  git config merge.rpgdb.driver 'rpgdb merge %O %A %B %P'\n");
+    }
 }
 
 } // namespace
@@ -23,7 +27,7 @@ void make_world(const NewRequest& request) {
 Command new_command() {
     auto request = std::make_shared<NewRequest>();
     return {"new",
-            "Make a world",
+            "Make a world: one file if its name ends in .rpgdb, or else a folder",
             {world_option(request->world),
              {.names = "--from",
               .target = &request->from,

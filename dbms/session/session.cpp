@@ -1,9 +1,12 @@
 #include "dbms/session/session.hpp"
 
+#include "dbms/exchange/world_reader.hpp"
+#include "dbms/exchange/world_writer.hpp"
 #include "dbms/session/game.hpp"
 #include "dbms/session/library.hpp"
 #include "dbms/storage/files.hpp"
 #include "grammar/parser.hpp"
+#include "grammar/text.hpp"
 #include "schemas/schemas.hpp"
 
 #include <fmt/core.h>
@@ -11,23 +14,45 @@
 #include <algorithm>
 
 namespace rpgdb::session {
+namespace {
 
-Session::Session(const std::string& path) : world_(std::make_unique<query::World>(path, standard_library())) {
-    equip();
+constexpr std::string_view git_attributes =
+    "tables/*.csv merge=rpgdb\nlang/*.csv merge=rpgdb\nzones/*.txt merge=rpgdb\n";
+
+} // namespace
+
+Session::Session(const std::string& path) {
+    if (std::error_code unused; std::filesystem::is_directory(path, unused)) {
+        files_ = exchange::read_folder(path);
+        read(files_);
+        folder_ = path;
+    } else {
+        world_ = std::make_unique<query::World>(path, standard_library());
+        equip();
+    }
 }
 
-Session::Session(const Sample& sample) : world_(std::make_unique<query::World>(standard_library())) {
-    const schemas::Files files = schemas::files_in("worlds/" + sample.name + "/");
-    const auto main = files.find(catalog::world_file);
-    if (main == files.end()) {
+Session::Session(const Sample& sample) {
+    exchange::Files files;
+    for (const auto& [path, content] : schemas::files_in("worlds/" + sample.name + "/")) {
+        if (exchange::is_world_file(path)) {
+            files.emplace(path, content);
+        }
+    }
+    if (files.empty()) {
         throw Error(fmt::format("there is no sample world '{}'", sample.name),
                     suggest(sample.name, schemas::world_names()));
     }
+    read(files);
+    transact(Access::write, [&] { exchange::retire_statements(*world_, exchange::Spent::dropped); });
+}
+
+void Session::read(const exchange::Files& files) {
+    world_ = std::make_unique<query::World>(standard_library());
     equip();
     transact(Access::write, [&] {
-        query::Results unused;
-        world_->run(std::make_shared<const Source>(Source{std::string(main->first), std::string(main->second)}), unused,
-                    main->first);
+        exchange::Reading reading;
+        exchange::read_world(*world_, files, reading);
     });
 }
 
@@ -46,6 +71,9 @@ void Session::transact(Access access, const std::function<void()>& work) {
             throw Error("a BEGIN or a SAVEPOINT was never ended, so nothing has changed", "add COMMIT or ROLLBACK");
         }
         world_->check();
+        if (outside == 0 && access == Access::write && !folder_.empty()) {
+            write_back();
+        }
         world_->commit();
     } catch (...) {
         while (world_->transactions().size() > outside) {
@@ -71,8 +99,40 @@ query::Result Session::query(std::string rql) {
     return results.all.empty() ? query::Result{} : std::move(results.all.back());
 }
 
+void Session::write_back() {
+    exchange::Notes notes;
+    exchange::Files files = exchange::rewrite_world(*world_, files_, notes);
+    exchange::update_folder(folder_, files_, files);
+    files_ = std::move(files);
+    std::for_each(notes.begin(), notes.end(), on_note);
+}
+
+void Session::print_note(const std::string& note) {
+    fmt::print(stderr, "{}\n", text::printable(note));
+}
+
+bool is_folder_path(std::string_view path) {
+    return !path.ends_with(".rpgdb");
+}
+
 void Session::copy_to(const std::string& path) {
-    storage::write_file(path, world_->connection().serialize(), storage::Existing::refuse);
+    world_->begin(Access::read);
+    try {
+        if (!folder_.empty()) {
+            exchange::retire_statements(*world_, exchange::Spent::commented);
+        }
+        if (is_folder_path(path)) {
+            exchange::Files files = exchange::write_world(*world_);
+            files[".gitattributes"] = git_attributes;
+            exchange::create_folder(path, files);
+        } else {
+            storage::write_file(path, world_->connection().serialize(), storage::Existing::refuse);
+        }
+    } catch (...) {
+        world_->roll_back();
+        throw;
+    }
+    world_->roll_back();
 }
 
 } // namespace rpgdb::session

@@ -5,6 +5,7 @@
 //     session.transact(Access::read, [&] { image = build_image(session.world()); });
 #pragma once
 
+#include "dbms/exchange/folder.hpp"
 #include "dbms/query/world.hpp"
 
 namespace rpgdb::session {
@@ -16,9 +17,13 @@ struct Sample {
     std::string name;
 };
 
+/// Whether a new world at this path is to be a folder: all are but those that end in .rpgdb.
+[[nodiscard]] bool is_folder_path(std::string_view path);
+
 /// Everything here throws Error.
 class Session {
 public:
+    /// A .rpgdb file, or a folder, which is read into memory and gets each change as a transaction ends.
     explicit Session(const std::string& path);
     /// In memory. Changes are kept nowhere but by copy_to().
     explicit Session(const Sample& sample);
@@ -40,10 +45,19 @@ public:
     /// Refuses if there is something at that path already.
     void copy_to(const std::string& path);
 
+    /// Gets remarks for the designer, such as what else a write had to change. By default they go to stderr.
+    std::function<void(const std::string&)> on_note = print_note;
+
 private:
+    static void print_note(const std::string& note);
     void equip();
+    void read(const exchange::Files& files);
+    void write_back();
 
     std::unique_ptr<query::World> world_;
+    /// Where the world is kept, if that is a folder, and the files as they were read or last written.
+    std::string folder_;
+    exchange::Files files_;
 };
 
 } // namespace rpgdb::session

@@ -1,0 +1,54 @@
+#include "dbms/exchange/faults.hpp"
+
+#include "grammar/text.hpp"
+
+#include <fmt/core.h>
+
+namespace rpgdb::exchange {
+namespace {
+
+constexpr std::size_t most_faults = 50;
+
+class FaultList : public Error {
+public:
+    FaultList(const std::vector<Error>& faults, const std::string& summary)
+        : Error(faults.front()),
+          report_(text::join(faults, "\n", [](const Error& fault) { return fault.what(); }) + "\n" + summary) {}
+
+    const char* what() const noexcept override { return report_.what(); }
+
+private:
+    std::runtime_error report_;
+};
+
+} // namespace
+
+void Faults::add(const Error& fault) {
+    if (faults_.size() == most_faults) {
+        throw FaultList(faults_, fmt::format("These are the first {} faults; nothing was changed.", most_faults));
+    }
+    faults_.push_back(fault);
+}
+
+void Faults::raise() const {
+    if (faults_.size() == 1) {
+        throw Error(faults_.front());
+    }
+    if (!faults_.empty()) {
+        throw FaultList(faults_, fmt::format("{} faults; nothing was changed.", faults_.size()));
+    }
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string some_of(const std::vector<std::string>& items, std::size_t most) {
+    if (items.size() <= most) {
+        return text::join(items);
+    }
+    const std::vector<std::string> first(items.begin(), items.begin() + static_cast<std::ptrdiff_t>(most));
+    return fmt::format("{} and {} more", text::join(first), items.size() - most);
+}
+
+} // namespace rpgdb::exchange

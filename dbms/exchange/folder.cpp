@@ -1,0 +1,314 @@
+#include "dbms/exchange/folder.hpp"
+
+#include "dbms/exchange/faults.hpp"
+#include "dbms/storage/files.hpp"
+#include "grammar/text.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+namespace rpgdb::exchange {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Shelf {
+    std::string_view folder;
+    std::string_view extension;
+    bool nested = false;
+};
+
+constexpr std::array<Shelf, 6> shelves{{{"modules", ".rql"},
+                                        {"rules", ".rql", true},
+                                        {"tables", ".csv"},
+                                        {"zones", ".txt"},
+                                        {"art", ".png"},
+                                        {"lang", ".csv"}}};
+constexpr std::string_view root_file = "world.rql";
+constexpr std::string_view pending_folder = ".rpgdb-pending";
+constexpr std::string_view commit_folder = ".rpgdb-commit";
+
+[[noreturn]] void fail_on(const fs::path& path) {
+    throw fs::filesystem_error("", path, std::error_code(errno, std::generic_category()));
+}
+
+/// Runs `work`, and turns the system's complaints into Errors.
+template <class Work>
+auto with_errors(std::string_view doing, const fs::path& folder, Work work) {
+    try {
+        return work();
+    } catch (const fs::filesystem_error& fault) {
+        const bool inside = fault.path1().empty() || fault.path1().string().find(".rpgdb-") != std::string::npos;
+        throw Error(
+            fmt::format("cannot {} {}: {}", doing, (inside ? folder : fault.path1()).string(), fault.code().message()));
+    }
+}
+
+class OpenFolder {
+public:
+    explicit OpenFolder(const fs::path& path) : path_(path), handle_(open(path.c_str(), O_DIRECTORY | O_CLOEXEC)) {
+        check(handle_);
+    }
+    OpenFolder(const OpenFolder&) = delete;
+    OpenFolder& operator=(const OpenFolder&) = delete;
+    ~OpenFolder() { close(handle_); }
+
+    void lock(int kind) const { check(flock(handle_, kind)); }
+    void sync() const { check(fsync(handle_)); }
+
+private:
+    void check(int result) const {
+        if (result < 0) {
+            fail_on(path_);
+        }
+    }
+
+    fs::path path_;
+    int handle_;
+};
+
+/// Editors and spreadsheets leave these beside an open file.
+bool is_hidden(std::string_view name) {
+    return name.starts_with('.') || name.starts_with("~$");
+}
+
+/// False if nothing is there. A link or a device would lead out of the folder.
+bool is_present(const fs::path& path, fs::file_type type) {
+    const fs::file_type found = fs::symlink_status(path).type();
+    if (found != type && found != fs::file_type::not_found) {
+        throw Error(fmt::format("{} is {}", path.string(),
+                                found == fs::file_type::symlink    ? "a link"
+                                : type == fs::file_type::directory ? "not a folder"
+                                                                   : "not an ordinary file"),
+                    "a world holds only files and folders of its own");
+    }
+    return found == type;
+}
+
+void read_shelf(const fs::path& root, const std::string& folder, const Shelf& shelf, Files& files) {
+    if (!is_present(root / folder, fs::file_type::directory)) {
+        return;
+    }
+    for (const fs::directory_entry& entry : fs::directory_iterator(root / folder)) {
+        const std::string name = entry.path().filename().string();
+        const std::string path = fmt::format("{}/{}", folder, name);
+        if (is_hidden(name)) {
+            continue;
+        }
+        if (name.ends_with(shelf.extension) && is_present(entry.path(), fs::file_type::regular)) {
+            files[path] = storage::read_file(entry.path());
+        } else if (shelf.nested && entry.is_directory()) {
+            read_shelf(root, path, shelf, files);
+        } else if (text::lower(name).ends_with(shelf.extension) || name.ends_with(".tsv")) {
+            throw Error(entry.path().string() + " would not be read",
+                        fmt::format("make its name end in {}", shelf.extension));
+        }
+    }
+}
+
+Files read_world_files(const fs::path& root) {
+    Files files;
+    if (is_present(root, fs::file_type::directory)) {
+        if (is_present(root / root_file, fs::file_type::regular)) {
+            files[std::string(root_file)] = storage::read_file(root / root_file);
+        }
+        for (const Shelf& shelf : shelves) {
+            read_shelf(root, std::string(shelf.folder), shelf, files);
+        }
+    }
+    return files;
+}
+
+/// The paths that one of the two lacks, or holds with another content.
+std::vector<std::string> differences(const Files& a, const Files& b) {
+    std::set<std::string> paths;
+    for (const auto& [one, other] : {std::pair(&a, &b), std::pair(&b, &a)}) {
+        for (const auto& [path, content] : *one) {
+            if (const auto found = other->find(path); found == other->end() || found->second != content) {
+                paths.insert(path);
+            }
+        }
+    }
+    return {paths.begin(), paths.end()};
+}
+
+/// The files at those of `paths` that it has.
+Files part_of(const Files& files, const std::vector<std::string>& paths) {
+    Files part;
+    for (const std::string& path : paths) {
+        if (const auto found = files.find(path); found != files.end()) {
+            part.insert(*found);
+        }
+    }
+    return part;
+}
+
+void put_files(const fs::path& root, const Files& files) {
+    for (const auto& [path, content] : files) {
+        fs::create_directories((root / path).parent_path());
+        storage::write_file(root / path, content);
+    }
+}
+
+/// A file that was changed by hand after a write was cut short must not be lost to that write.
+void finish_commit(const fs::path& root) {
+    const fs::path commit = root / commit_folder;
+    if (!is_present(commit, fs::file_type::directory)) {
+        return;
+    }
+    const Files present = read_world_files(root);
+    const Files writes = read_world_files(commit / "write");
+    const Files erasures = read_world_files(commit / "erase");
+    std::vector<std::string> paths = differences(writes, {});
+    const std::vector<std::string> erased = differences(part_of(present, differences(erasures, {})), {});
+    paths.insert(paths.end(), erased.begin(), erased.end());
+    const auto changed = differences(part_of(present, paths), part_of(read_world_files(commit / "before"), paths));
+    if (!changed.empty()) {
+        throw Error(
+            fmt::format("a write to {} was cut short, and {} changed since", root.string(), some_of(changed)),
+            fmt::format("take what you want from {}, then remove {}", (commit / "write").string(), commit.string()));
+    }
+
+    std::set<fs::path> touched;
+    for (const std::string& path : paths) {
+        const fs::path target = root / path;
+        if (writes.contains(path)) {
+            fs::create_directories(target.parent_path());
+            fs::rename(commit / "write" / path, target);
+        } else {
+            fs::remove(target);
+        }
+        touched.insert(target.parent_path());
+    }
+    for (const fs::path& folder : touched) {
+        OpenFolder(folder).sync();
+    }
+    fs::remove_all(root / pending_folder);
+    fs::rename(commit, root / pending_folder);
+    fs::remove_all(root / pending_folder);
+}
+
+/// Does all that could fail for want of room or of permission.
+void prepare_commit(const fs::path& root, const Files& before, const Files& after) {
+    const fs::path pending = root / pending_folder;
+    Files erasures;
+    for (const std::string& path : differences(before, after)) {
+        const fs::path target = root / path;
+        fs::create_directories(target.parent_path());
+        for (const fs::path& needed : {target.parent_path(), target}) {
+            if (access(needed.c_str(), W_OK) != 0 && errno != ENOENT) {
+                fail_on(needed);
+            }
+        }
+        if (!after.contains(path)) {
+            erasures[path] = "";
+        }
+    }
+    put_files(pending, {{".gitignore", "*\n"}});
+    put_files(pending / "before", before);
+    put_files(pending / "erase", erasures);
+    put_files(pending / "write", after);
+    for (const auto& [path, content] : part_of(before, differences(after, {}))) {
+        fs::permissions(pending / "write" / path, fs::status(root / path).permissions());
+    }
+}
+
+/// Fills `scratch` and renames it to `target`, or else removes it.
+template <class Fill>
+void build_aside(const fs::path& scratch, const fs::path& target, Fill fill) {
+    fs::remove_all(scratch);
+    try {
+        fill();
+        fs::rename(scratch, target);
+    } catch (...) {
+        std::error_code ignored;
+        fs::remove_all(scratch, ignored);
+        throw;
+    }
+    OpenFolder(target.parent_path()).sync();
+}
+
+void check_paths(const Files& files) {
+    for (const auto& [path, content] : files) {
+        if (!is_world_file(path) && path != ".gitattributes") {
+            throw Error(fmt::format("a world folder cannot hold a file called '{}'", path),
+                        "rename what it stands for");
+        }
+    }
+}
+
+} // namespace
+
+bool is_world_file(std::string_view path) {
+    const fs::path parts(path);
+    const auto depth = std::distance(parts.begin(), parts.end());
+    const auto is_on = [&](const Shelf& shelf) {
+        return *parts.begin() == shelf.folder && path.ends_with(shelf.extension) && (depth == 2 || shelf.nested);
+    };
+    return path == root_file ||
+           (depth > 1 && std::any_of(shelves.begin(), shelves.end(), is_on) &&
+            parts.lexically_normal().string() == path &&
+            std::none_of(parts.begin(), parts.end(), [](const fs::path& part) { return is_hidden(part.string()); }));
+}
+
+Files read_folder(const std::string& folder) {
+    return with_errors("read", folder, [&] {
+        const fs::path root = fs::path(folder) / "";
+        const OpenFolder guard(root);
+        guard.lock(LOCK_SH);
+        if (is_present(root / commit_folder, fs::file_type::directory)) {
+            guard.lock(LOCK_EX);
+            with_errors("finish a write that was cut short in", root, [&] { finish_commit(root); });
+        }
+        if (!is_present(root / root_file, fs::file_type::regular)) {
+            throw Error(fmt::format("{} is not a world: it has no {}", folder, root_file), "`rpgdb new` makes one");
+        }
+        return read_world_files(root);
+    });
+}
+
+void update_folder(const std::string& folder, const Files& before, const Files& after) {
+    const std::vector<std::string> paths = differences(before, after);
+    if (paths.empty()) {
+        return;
+    }
+    const Files writes = part_of(after, paths);
+    check_paths(writes);
+    with_errors("write", folder, [&] {
+        const fs::path root = fs::path(folder) / "";
+        const OpenFolder guard(root);
+        guard.lock(LOCK_EX);
+        finish_commit(root);
+        if (const auto changed = differences(before, read_world_files(root)); !changed.empty()) {
+            throw Error(
+                fmt::format("{} changed in {} since it was read, so nothing was written", some_of(changed), folder),
+                "make your change again");
+        }
+        build_aside(root / pending_folder, root / commit_folder,
+                    [&] { prepare_commit(root, part_of(before, paths), writes); });
+        finish_commit(root);
+    });
+}
+
+void create_folder(const std::string& folder, const Files& files) {
+    check_paths(files);
+    with_errors("create", folder, [&] {
+        const fs::path target = (fs::absolute(folder) / "").lexically_normal().parent_path();
+        if (fs::exists(fs::symlink_status(target))) {
+            throw Error(folder + " already exists", "choose another name, or remove it first");
+        }
+        const fs::path scratch = target.parent_path() / fmt::format("{}-{}", pending_folder, getpid());
+        build_aside(scratch, target, [&] {
+            fs::create_directory(scratch);
+            put_files(scratch, files);
+        });
+    });
+}
+
+} // namespace rpgdb::exchange

@@ -1,0 +1,49 @@
+// A sheet's records as the rows of a table, and the other way round.
+#pragma once
+
+#include "dbms/exchange/sheet.hpp"
+#include "dbms/query/writer.hpp"
+
+namespace rpgdb::exchange {
+
+/// Which of a sheet's fields stands for which of a table's columns.
+class ColumnMatch {
+public:
+    /// Throws Error if the header names a column twice.
+    ColumnMatch(const Sheet& sheet, const catalog::Table& table);
+
+    [[nodiscard]] std::optional<std::size_t> field_of(std::size_t column) const { return fields_[column]; }
+    [[nodiscard]] std::optional<std::size_t> column_of(std::size_t field) const { return columns_[field]; }
+
+    /// In its stored form. An empty field is NULL, or the default where NULL is not allowed. Throws Error.
+    [[nodiscard]] storage::Value value(const Record& record, std::size_t column) const;
+    /// Sets the columns that the sheet has. Returns whether all went well.
+    bool read(const Record& record, storage::Row& row, Faults& faults) const;
+
+    /// What to give a TableWriter with the row, so that placed() can find the field of a fault.
+    [[nodiscard]] static std::size_t tag_of(const Record& record) { return record.where.begin; }
+    [[nodiscard]] Error placed(const query::RowError& fault) const;
+
+private:
+    const Sheet& sheet_;
+    const catalog::Table& table_;
+    std::vector<std::optional<std::size_t>> fields_;
+    std::vector<std::optional<std::size_t>> columns_;
+};
+
+/// What tells rows apart: the key, or for a table without one the row's place.
+[[nodiscard]] storage::Row identity_of(const catalog::Table& table, const storage::Row& row, std::size_t place);
+
+/// A row that had the columns `names`, in the table's shape. A new column has its default.
+[[nodiscard]] storage::Row reshaped(const storage::Row& row, const std::vector<std::string>& names,
+                                    const catalog::Table& table);
+
+/// A header, and a line for each row.
+[[nodiscard]] std::string write_table(const catalog::Table& table, const std::vector<storage::Row>& rows);
+
+/// The file, made to hold `rows` with as few changes as can be: its order, comments, dialect and spellings stay.
+/// It gains the columns in `wanted`, and those where some row does not have the default.
+[[nodiscard]] std::string rewrite_table(const Source& file, const catalog::Table& table,
+                                        const std::vector<storage::Row>& rows, const std::set<std::string>& wanted);
+
+} // namespace rpgdb::exchange

@@ -1,0 +1,348 @@
+#include "dbms/exchange/world_writer.hpp"
+
+#include "dbms/exchange/table_file.hpp"
+#include "dbms/exchange/text_file.hpp"
+#include "dbms/exchange/world_reader.hpp"
+#include "dbms/exchange/zone_text.hpp"
+#include "grammar/text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace rpgdb::exchange {
+namespace {
+
+using Rows = std::vector<storage::Row>;
+using Names = std::set<std::string>;
+
+/// All that a world holds, as plain values.
+struct Contents {
+    struct Table {
+        std::vector<std::string> columns;
+        Rows rows;
+    };
+
+    Contents() = default;
+    explicit Contents(query::World& world) : texts(texts_of(world)) {
+        for (const catalog::Table* table : world.catalog().tables()) {
+            tables[table->name] = {catalog::names_of(table->columns), world.catalog().rows(*table)};
+        }
+        world.atlas().flush();
+        for (storage::Statement zone(world.connection(), "SELECT zone, cells FROM rpgdb_cells"); zone.step();) {
+            const std::string_view bytes = zone.bytes(1).substr(0, storage::zone_size);
+            std::copy(bytes.begin(), bytes.end(), zones[std::string(zone.bytes(0))].begin());
+        }
+    }
+
+    static Files texts_of(query::World& world) {
+        Files texts;
+        for (const catalog::Definition& each : world.catalog().definitions().all()) {
+            std::string& text = texts[each.file];
+            text += text.empty() || text.ends_with('\n') || each.text.starts_with('\n') ? "" : "\n";
+            text += each.text;
+        }
+        return texts;
+    }
+
+    /// In the shape that the table has now.
+    [[nodiscard]] Rows rows(const catalog::Table& table) const {
+        const auto found = tables.find(table.name);
+        Rows shaped;
+        for (std::size_t i = 0; found != tables.end() && i < found->second.rows.size(); ++i) {
+            shaped.push_back(reshaped(found->second.rows[i], found->second.columns, table));
+        }
+        return shaped;
+    }
+
+    [[nodiscard]] storage::Cells cells(const std::string& zone) const {
+        return zones.contains(zone) ? zones.at(zone) : storage::Cells{};
+    }
+
+    Files texts;
+    std::map<std::string, Table> tables;
+    std::map<std::string, storage::Cells> zones;
+};
+
+/// What some files hold, without the statements of rules/ and with them.
+struct Stages {
+    Contents filed;
+    Contents whole;
+};
+
+Stages read_stages(const query::Library& library, const Files& files, Reading& reading, bool both) {
+    query::World world(library);
+    Stages stages;
+    if (both) {
+        reading.before_statements = [&] { stages.filed = Contents(world); };
+    }
+    world.begin(query::Access::write);
+    read_world(world, files, reading);
+    stages.whole = Contents(world);
+    return stages;
+}
+
+/// The tables, "geo" among them, that the files do not hold as they should.
+Names differing_tables(query::World& world, const Contents& wanted, const Contents& found) {
+    Names names;
+    for (const catalog::Table* table : world.catalog().tables()) {
+        if (!found.tables.contains(table->name) || found.rows(*table) != wanted.tables.at(table->name).rows) {
+            names.insert(table->name);
+        }
+    }
+    if (found.zones != wanted.zones) {
+        names.insert("geo");
+    }
+    return names;
+}
+
+std::string spent_text(const catalog::Definition& remark, Spent spent) {
+    const ast::Statement& statement = remark.statement();
+    const std::string_view before = std::string_view(remark.text).substr(0, statement.span.begin);
+    if (spent == Spent::dropped) { // The comment right above it goes too, and a heading further up stays.
+        const std::size_t gap = before.rfind("\n\n");
+        return gap == std::string_view::npos || text::trim(before.substr(0, gap)).empty()
+                   ? ""
+                   : std::string(before.substr(0, gap + 1));
+    }
+    std::string text(before);
+    for (std::string_view rest = std::string_view(remark.text).substr(before.size()); !rest.empty();) {
+        text.append("-- ").append(take_line(rest)).append(line_end_of(remark.text));
+    }
+    return text;
+}
+
+/// Gives the files in which something was retired.
+template <class Chosen>
+Names retire(query::World& world, Spent spent, Chosen is_chosen) {
+    Names files;
+    Rows changes;
+    for (const catalog::Definition& each : world.catalog().definitions().all()) {
+        if (each.kind == catalog::Definition::Kind::remark && !each.name.empty() && is_chosen(each.name)) {
+            changes.push_back({spent_text(each, spent), each.file, each.text});
+            files.insert(each.file);
+        }
+    }
+    for (const storage::Row& change : changes) {
+        world.connection().run("UPDATE rpgdb_definitions SET name = '', text = ? WHERE file = ? AND text = ?", change);
+    }
+    if (!changes.empty()) {
+        world.connection().run("DELETE FROM rpgdb_definitions WHERE text = ''");
+        world.catalog().definitions().forget();
+    }
+    return files;
+}
+
+/// `filed`, with the changes that lead from `whole` to `now`. A row that only statements make stays out.
+Rows carried_over(const catalog::Table& table, const Rows& filed, const Rows& whole, const Rows& now) {
+    if (filed == whole) {
+        return now;
+    }
+    const auto by_identity = [&](const Rows& rows) {
+        std::map<storage::Row, storage::Row> found;
+        for (std::size_t place = 0; place < rows.size(); ++place) {
+            found.emplace(identity_of(table, rows[place], place), rows[place]);
+        }
+        return found;
+    };
+    auto kept = by_identity(filed);
+    auto gone = by_identity(whole);
+    for (auto& [identity, row] : by_identity(now)) {
+        const auto old = gone.extract(identity);
+        if (!old) {
+            kept[identity] = row;
+        }
+        for (std::size_t column = 0; old && kept.contains(identity) && column < row.size(); ++column) {
+            kept[identity][column] = row[column] == old.mapped()[column] ? kept[identity][column] : row[column];
+        }
+    }
+    Rows rows;
+    for (auto& [identity, row] : kept) {
+        if (!gone.contains(identity)) {
+            rows.push_back(std::move(row));
+        }
+    }
+    return rows;
+}
+
+class WorldWriter {
+public:
+    /// With no files before, it writes them all.
+    WorldWriter(query::World& world, const Files& before) : world_(world), before_(before), now_(world) {
+        if (Reading reading; !before.empty()) {
+            old_ = read_stages(world.library, before, reading, true);
+        }
+        for (const auto& [path, content] : before) {
+            paths_[path.substr(0, path.find('/') + 1) + subject_of(path)] = path;
+        }
+    }
+
+    Files write(Notes& notes) {
+        for (Names retired_in;;) {
+            draft();
+            Reading reading;
+            Names wrong;
+            std::optional<Error> fault;
+            try {
+                wrong = files_ == before_ && !before_.empty()
+                            ? differing_tables(world_, now_, old_.whole)
+                            : differing_tables(world_, now_, read_stages(world_.library, files_, reading, false).whole);
+            } catch (const storage::Interrupted&) {
+                throw;
+            } catch (const Error& error) {
+                fault = error;
+                wrong = {reading.running};
+            }
+            if (wrong.empty()) {
+                if (!retired_in.empty()) {
+                    notes.push_back(fmt::format(
+                        "Statements in {} would have undone this change. They are comments now, and what they made "
+                        "is in tables/ and zones/.",
+                        text::join({retired_in.begin(), retired_in.end()})));
+                }
+                return std::move(files_);
+            }
+            const std::size_t known = outright_.size();
+            outright_.insert(wrong.begin(), wrong.end());
+            if (all_outright_ || before_.empty()) {
+                throw fault.value_or(Error(fmt::format("a folder cannot hold {} as it is now", *wrong.begin()),
+                                           "keep this world in a .rpgdb file"));
+            }
+            all_outright_ = outright_.size() == known || wrong.contains("");
+            retired_in.merge(
+                retire(world_, Spent::commented, [&](const std::string& name) { return is_outright(name); }));
+            now_.texts = Contents::texts_of(world_);
+        }
+    }
+
+private:
+    /// Whether a table's files are to hold all its rows, and owe nothing to statements.
+    [[nodiscard]] bool is_outright(const std::string& table) const {
+        return all_outright_ || outright_.contains(table);
+    }
+
+    [[nodiscard]] std::string path_of(const std::string& stem, std::string_view extension) const {
+        return paths_.contains(stem) ? paths_.at(stem) : stem + std::string(extension);
+    }
+
+    void draft() {
+        files_ = before_;
+        draft_definitions();
+        for (const auto& [name, table] : old_.whole.tables) {
+            if (!now_.tables.contains(name)) {
+                files_.erase(path_of("tables/" + name, ".csv"));
+            }
+        }
+        for (const catalog::Table* table : world_.catalog().tables()) {
+            const Rows filed = old_.filed.rows(*table);
+            const Rows& now = now_.tables.at(table->name).rows;
+            const Rows rows =
+                is_outright(table->name) ? now : carried_over(*table, filed, old_.whole.rows(*table), now);
+            table->name == "pictures" ? draft_art(filed, rows) : draft_table(*table, filed, rows);
+        }
+        draft_zones();
+    }
+
+    void draft_definitions() {
+        const bool with_modules = is_outright(std::string(dropping_remark));
+        Files texts = now_.texts;
+        for (const auto& [path, text] : old_.whole.texts) {
+            texts.try_emplace(path);
+        }
+        for (const auto& [path, text] : texts) {
+            const bool is_module = path.starts_with("modules/");
+            const auto old = old_.whole.texts.find(path);
+            if (old == old_.whole.texts.end() || old->second != text || (is_module && with_modules)) {
+                files_[path] = text;
+                unseeded_ |= is_module;
+            }
+        }
+    }
+
+    void draft_table(const catalog::Table& table, const Rows& filed, const Rows& rows) {
+        const std::string path = path_of("tables/" + table.name, ".csv");
+        const auto old = old_.whole.tables.find(table.name);
+        const bool is_new = old == old_.whole.tables.end();
+        if (!before_.contains(path)) {
+            if (is_new || rows != filed || (!rows.empty() && (unseeded_ || is_outright(table.name)))) {
+                files_[path] = write_table(table, rows);
+            }
+            return;
+        }
+        const std::vector<std::string>& columns = now_.tables.at(table.name).columns;
+        if (rows != filed || old->second.columns != columns) {
+            Names added(columns.begin(), columns.end());
+            for (const std::string& column : old->second.columns) {
+                added.erase(column);
+            }
+            files_[path] = added.size() == columns.size() || all_outright_
+                               ? write_table(table, rows)
+                               : rewrite_table(Source{path, before_.at(path)}, table, rows, added);
+        }
+    }
+
+    void draft_art(const Rows& filed, const Rows& rows) {
+        std::map<storage::Value, const storage::Value*> gone;
+        for (const storage::Row& row : filed) {
+            gone.emplace(row[0], &row[1]);
+        }
+        for (const storage::Row& row : rows) {
+            if (const auto old = gone.extract(row[0]); !old || *old.mapped() != row[1] || unseeded_) {
+                files_[path_of("art/" + storage::to_text(row[0]), ".png")] = std::get<storage::Blob>(row[1]).bytes;
+            }
+        }
+        for (const auto& [id, png] : gone) {
+            files_.erase(path_of("art/" + storage::to_text(id), ".png"));
+        }
+    }
+
+    void draft_zones() {
+        for (const auto& [zone, cells] : old_.whole.zones) {
+            if (!now_.zones.contains(zone)) {
+                files_.erase(path_of("zones/" + zone, ".txt"));
+            }
+        }
+        for (const auto& [zone, now] : now_.zones) {
+            const std::string path = path_of("zones/" + zone, ".txt");
+            const std::string old_text = before_.contains(path) ? before_.at(path) : "";
+            const storage::Cells filed = old_text.empty() ? storage::Cells{} : read_zone(Source{path, old_text});
+            const storage::Cells whole = old_.whole.cells(zone);
+            storage::Cells cells = now;
+            for (int i = 0; i < storage::zone_size && !is_outright("geo"); ++i) {
+                cells[i] = now[i] == whole[i] ? filed[i] : now[i];
+            }
+            if (cells != filed || !old_.whole.zones.contains(zone)) {
+                files_[path] = write_zone(cells, line_end_of(old_text));
+            }
+        }
+    }
+
+    query::World& world_;
+    const Files& before_;
+    Contents now_;
+    Stages old_;
+    /// By "tables/items", the path as the designer spelled it.
+    std::map<std::string, std::string> paths_;
+    Files files_;
+    Names outright_;
+    bool all_outright_ = false;
+    /// A module's file is written. It has no INSERTs and no pictures, so they need files of their own.
+    bool unseeded_ = false;
+};
+
+} // namespace
+
+void retire_statements(query::World& world, Spent spent) {
+    retire(world, spent, [](const std::string& /*table*/) { return true; });
+}
+
+Files write_world(query::World& world) {
+    Notes none;
+    return WorldWriter(world, {}).write(none);
+}
+
+Files rewrite_world(query::World& world, const Files& before, Notes& notes) {
+    return WorldWriter(world, before).write(notes);
+}
+
+} // namespace rpgdb::exchange
