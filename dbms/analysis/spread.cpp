@@ -1,0 +1,173 @@
+#include "dbms/analysis/spread.hpp"
+
+#include <algorithm>
+
+namespace rpgdb::analysis {
+namespace {
+
+using storage::zone_side;
+using storage::zone_size;
+
+constexpr Going reached = 0xFF00;
+constexpr std::array<std::pair<int, int>, 4> way_steps{{{0, 1}, {1, 0}, {0, -1}, {-1, 0}}};
+
+constexpr int stride_of(Way way) {
+    const auto [dx, dy] = way_steps[static_cast<int>(way)];
+    return dy * zone_side + dx;
+}
+
+constexpr bool is_open(Going going) {
+    return static_cast<Going>(going - 1) < reached - 1;
+}
+
+/// For each offset, a bit for each Way that leads out of the zone.
+constexpr auto zone_borders = [] {
+    std::array<std::uint8_t, zone_size> borders{};
+    for (int at = 0; at < zone_size; ++at) {
+        for (int way = 0; way < 4; ++way) {
+            const auto [dx, dy] = way_steps[way];
+            if (!storage::within_zone(at % zone_side + dx) || !storage::within_zone(at / zone_side + dy)) {
+                borders[at] = static_cast<std::uint8_t>(borders[at] | 1U << way);
+            }
+        }
+    }
+    return borders;
+}();
+
+} // namespace
+
+Spread::Spread(Ground& ground, const storage::Spot& start)
+    : ground_(ground), start_(start), first_nodes_(ground.atlas().zones().size(), unlinked) {
+    cells_.reserve(first_nodes_.size() * zone_size); // So that it never moves. Only what is touched takes memory.
+    const Going going = ground_.going_out_of(start);
+    const Node node = first_node(start.zone) + start.offset();
+    cells_[node] = reached;
+    queues_[going].nodes.push_back(node);
+    close_groups();
+}
+
+Spread::Node Spread::first_node(std::size_t zone) {
+    Node& first = first_nodes_[zone];
+    if (first == unlinked) {
+        storage::heed_interrupt();
+        first = static_cast<Node>(cells_.size());
+        cells_.resize(cells_.size() + zone_size);
+        ground_.survey(zone, std::span(cells_).last<zone_size>());
+        visited_.push_back({zone});
+        queues_.resize(ground_.costs().size() + 1);
+    }
+    return first;
+}
+
+Spread::Node Spread::across_border(Node node, Way way) {
+    const std::size_t index = node / zone_size;
+    const auto side = static_cast<std::size_t>(way);
+    if (visited_[index].beside[side] == unlinked) {
+        const auto next = ground_.atlas().offset(spot_of(node), way_steps[side].first, way_steps[side].second);
+        const Node first = next ? first_node(next->zone) : off_world;
+        visited_[index].beside[side] = first;
+    }
+    const Node first = visited_[index].beside[side];
+    return first == off_world ? off_world : first + node % zone_size - stride_of(way) * (zone_side - 1);
+}
+
+storage::Spot Spread::spot_of(Node node) const {
+    const auto offset = static_cast<int>(node % zone_size);
+    return {visited_[node / zone_size].zone, offset % zone_side, offset / zone_side};
+}
+
+void Spread::close_groups() {
+    for (std::size_t going = 1; going < queues_.size(); ++going) {
+        Queue& queue = queues_[going];
+        if (queue.next_node > 4096 && queue.next_node > queue.nodes.size() / 2) {
+            queue.nodes.erase(queue.nodes.begin(), queue.nodes.begin() + queue.next_node);
+            queue.groups.erase(queue.groups.begin(), queue.groups.begin() + queue.next_group);
+            for (auto& [time, end] : queue.groups) {
+                end -= queue.next_node;
+            }
+            queue.next_node = queue.next_group = 0;
+        }
+        if (queue.nodes.size() > (queue.groups.empty() ? 0 : queue.groups.back().second)) {
+            queue.groups.emplace_back(now_ + ground_.costs()[going - 1], queue.nodes.size());
+        }
+    }
+}
+
+template <class Arrive>
+bool Spread::advance(Arrive arrive) {
+    std::optional<std::int64_t> earliest;
+    for (const Queue& queue : queues_) {
+        if (queue.next_group < queue.groups.size()) {
+            earliest = std::min(earliest.value_or(INT64_MAX), queue.groups[queue.next_group].first);
+        }
+    }
+    if (!earliest) {
+        return false;
+    }
+    now_ = *earliest;
+    Going* const cells = cells_.data();
+    const auto step = [&](Node to, Way way) {
+        if (const Going going = cells[to]; is_open(going)) {
+            cells[to] = reached | static_cast<Going>(way);
+            queues_[going].nodes.push_back(to);
+            arrive(to, way);
+        }
+    };
+    // A new zone may bring new costs and so move the queues: they are indexed afresh each time.
+    for (std::size_t going = 1; going < queues_.size(); ++going) {
+        const Queue& queue = queues_[going];
+        if (queue.next_group == queue.groups.size() || queue.groups[queue.next_group].first != now_) {
+            continue;
+        }
+        const std::size_t end = queue.groups[queues_[going].next_group++].second;
+        for (std::size_t i = std::exchange(queues_[going].next_node, end); i < end; ++i) {
+            const Node node = queues_[going].nodes[i];
+            const unsigned borders = zone_borders[node % zone_size];
+#pragma GCC unroll 4
+            for (unsigned side = 0; side < 4; ++side) {
+                const auto way = static_cast<Way>(side);
+                if ((borders >> side & 1U) == 0) {
+                    step(node + stride_of(way), way);
+                } else if (const Node to = across_border(node, way); to != off_world) {
+                    step(to, way);
+                }
+            }
+        }
+    }
+    close_groups();
+    return true;
+}
+
+std::vector<Arrival> Spread::next() {
+    if (!std::exchange(has_told_start_, true)) {
+        return {{start_}};
+    }
+    std::vector<Arrival> found;
+    while (found.empty() && advance([&](Node node, Way way) { found.push_back({spot_of(node), now_, way}); })) {
+    }
+    return found;
+}
+
+std::vector<Arrival> Spread::route_to(const storage::Spot& goal) {
+    const Node last = first_node(goal.zone) + goal.offset();
+    while (is_open(cells_[last]) && advance([](Node, Way) {})) {
+    }
+    if (cells_[last] < reached) {
+        return {};
+    }
+    std::vector<Arrival> route;
+    for (storage::Spot spot = goal; spot != start_;) {
+        const int side = cells_[first_nodes_[spot.zone] + spot.offset()] - reached;
+        route.push_back({spot, 0, static_cast<Way>(side)});
+        spot = ground_.atlas().offset(spot, -way_steps[side].first, -way_steps[side].second).value();
+    }
+    route.push_back({start_});
+    std::reverse(route.begin(), route.end());
+    for (std::size_t i = 1; i < route.size(); ++i) {
+        const Going going = ground_.going_out_of(route[i - 1].spot);
+        route[i].cost = route[i - 1].cost + ground_.costs()[going - 1];
+    }
+    return route;
+}
+
+} // namespace rpgdb::analysis
