@@ -24,7 +24,8 @@ rpgdb_layer(twins z80/harness USES rpgdb_emulator)
 rpgdb_suite(z80 rpgdb_twins)
 
 # Every tests/*/*.test is a text test, and so is every page of the manual that says it is.
-rpgdb_tool(test-text runner rpgdb_session)
+find_library(MD_LIBRARY md REQUIRED)
+rpgdb_tool(test-text runner rpgdb_session ${MD_LIBRARY})
 target_compile_options(test-text PRIVATE -O0)
 file(GLOB texts CONFIGURE_DEPENDS */*.test ${PROJECT_SOURCE_DIR}/docs/*.md)
 foreach(text IN LISTS texts)

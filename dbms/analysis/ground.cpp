@@ -12,8 +12,8 @@ namespace {
 constexpr Going unknown_going = 0xFFFF;
 
 const binder::Function& travel_function(const binder::Program& program, const std::string& name) {
-    for (const auto& function : program.functions) {
-        if (function->name == name && function->parameters.size() == 1 &&
+    for (const auto& [known, function] : program.functions) {
+        if (known == name && function->parameters.size() == 1 &&
             function->parameters[0]->domain.type.is(catalog::Type::Kind::cell)) {
             return *function;
         }
@@ -83,9 +83,8 @@ bool Ground::names_odd_cells(const binder::Expr& expr) {
         return storage::is_null(literal->value);
     }
     const auto* call = expr.as<binder::Call>();
-    const auto* first = call != nullptr && call->function == binder::Builtin::cell
-                            ? expr.operands[0]->as<binder::ColumnOf>()
-                            : nullptr;
+    const auto* first =
+        call != nullptr && call->function == binder::Builtin::cell ? expr.operands[0]->as<binder::ColumnOf>() : nullptr;
     const catalog::Table* table = first != nullptr ? first->source->table : nullptr;
     if (table == nullptr || table->form != catalog::Table::Form::stored) {
         return false;

@@ -4,6 +4,8 @@
 #include "dbms/query/functions.hpp"
 #include "dbms/query/table_function.hpp"
 
+#include <utility>
+
 namespace rpgdb::analysis {
 namespace {
 
@@ -101,12 +103,12 @@ void add_routes(query::World& world) {
          query::placed_columns({required("step", {Kind::integer})},
                                {cost, days, query::optional("facing", catalog::Type::ref("directions"))}),
          [&atlas, grounds](const storage::Row& arguments) { return route_rows(atlas, *grounds, arguments); }});
-    query::add_table_function(
-        world.catalog(),
-        {"reach",
-         {start, climber, query::optional("budget", {Kind::integer})},
-         query::placed_columns({}, {cost, days}),
-         [&atlas, grounds](const storage::Row& arguments) { return reach_rows(atlas, *grounds, arguments); }});
+    query::add_table_function(world.catalog(), {"reach",
+                                                {start, climber, query::optional("budget", {Kind::integer})},
+                                                query::placed_columns({}, {cost, days}),
+                                                [&atlas, grounds](const storage::Row& arguments) {
+                                                    return reach_rows(atlas, *grounds, arguments);
+                                                }});
 }
 
 } // namespace rpgdb::analysis

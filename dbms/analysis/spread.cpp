@@ -1,6 +1,7 @@
 #include "dbms/analysis/spread.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace rpgdb::analysis {
 namespace {

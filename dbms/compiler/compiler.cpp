@@ -85,8 +85,12 @@ image::Image compile(const catalog::Catalog& catalog, const binder::Program& pro
 }
 
 HostFunctions compile_functions(const catalog::Catalog& catalog, const binder::Program& program,
-                                const std::vector<std::string>& names) {
+                                const std::vector<std::string>& names, const std::optional<Supposition>& supposition) {
     Unit unit(catalog, program, {}, Knowledge::rows);
+    if (supposition) {
+        const catalog::Table& table = catalog.table(supposition->table);
+        unit.content().suppose(table, table.column({supposition->column}), supposition->value);
+    }
     std::vector<const Routine*> routines;
     for (const std::string& name : names) {
         routines.push_back(&unit.function(*named(program.functions, "function", {name})));

@@ -27,9 +27,17 @@ struct HostFunctions {
     std::vector<image::Function> functions;
 };
 
+/// A value that a column is taken to have in every row.
+struct Supposition {
+    std::string table;
+    std::string column;
+    storage::Value value;
+};
+
 /// Compiles functions of `program` that roll no dice, over the world's rows as they stand.
 [[nodiscard]] HostFunctions compile_functions(const catalog::Catalog& catalog, const binder::Program& program,
-                                              const std::vector<std::string>& names);
+                                              const std::vector<std::string>& names,
+                                              const std::optional<Supposition>& supposition = {});
 
 enum class Definition : std::uint8_t { function, procedure, event, rule };
 

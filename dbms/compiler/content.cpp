@@ -100,6 +100,12 @@ Content::Rows& Content::load(const catalog::Table& table) {
     return loaded;
 }
 
+void Content::suppose(const catalog::Table& table, std::size_t column, const storage::Value& value) {
+    for (storage::Row& row : load(table).rows) {
+        row[column] = value;
+    }
+}
+
 const std::vector<storage::Row>& Content::rows(const catalog::Table& table) {
     return load(table).rows;
 }

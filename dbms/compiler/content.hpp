@@ -61,6 +61,8 @@ public:
     [[nodiscard]] const catalog::Table& table(std::string_view name) const;
     [[nodiscard]] const std::vector<storage::Row>& rows(const catalog::Table& table);
     [[nodiscard]] int row_count(const catalog::Table& table) { return static_cast<int>(rows(table).size()); }
+    /// Gives a column one value in every row, before anything has read it.
+    void suppose(const catalog::Table& table, std::size_t column, const storage::Value& value);
     /// The row that has this key, or 0.
     [[nodiscard]] int row_named(const catalog::Table& table, const std::string& key);
     /// "bread", "smith, sword"

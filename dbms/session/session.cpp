@@ -1,5 +1,6 @@
 #include "dbms/session/session.hpp"
 
+#include "dbms/analysis/routes.hpp"
 #include "dbms/exchange/world_reader.hpp"
 #include "dbms/exchange/world_writer.hpp"
 #include "dbms/session/game.hpp"
@@ -60,6 +61,7 @@ Session::~Session() = default;
 
 void Session::equip() {
     attach_compiler(*world_);
+    analysis::add_routes(*world_);
 }
 
 void Session::transact(Access access, const std::function<void()>& work) {

@@ -22,9 +22,10 @@ std::string shell_word(const std::string& word) {
 
 const std::map<std::string, Stage::Kind>& Stage::table_of_kinds() {
     static const std::map<std::string, Kind> kinds{
-        {"world", &Stage::start_world},    {"query", &Stage::query}, {"table", &Stage::table},
-        {"error", &Stage::error},          {"file", &Stage::write},  {"shell", &Stage::shell},
-        {"samples", &Stage::need_samples},
+        {"world", &Stage::start_world},    {"query", &Stage::query},
+        {"table", &Stage::table},          {"error", &Stage::error},
+        {"file", &Stage::write},           {"shell", &Stage::shell},
+        {"samples", &Stage::need_samples}, {"sqllogictest", &Stage::sqllogictest},
     };
     return kinds;
 }

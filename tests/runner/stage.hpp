@@ -8,6 +8,7 @@
 //   shell        bash -e in the folder, with the built programs on the PATH, and $SOURCE and $SAMPLES set. Gives its
 //                output and messages, and then [STATUS] unless that is 0
 //   samples      skips the rest of the test where there are no public sample files
+//   sqllogictest FILE   runs a file of that suite, from the samples. Gives the records that went wrong, and a count
 #pragma once
 
 #include "dbms/session/session.hpp"
@@ -36,6 +37,7 @@ private:
     std::string write(const Block& block);
     std::string shell(const Block& block);
     std::string need_samples(const Block& block);
+    std::string sqllogictest(const Block& block);
 
     session::Session& session();
     void run_rql(const Block& block, query::Sink& sink);
