@@ -5,6 +5,7 @@ rpgdb_layer(catalog catalog USES rpgdb_storage)
 rpgdb_layer(binder binder USES rpgdb_catalog)
 rpgdb_layer(query query USES rpgdb_binder)
 rpgdb_layer(compiler compiler USES rpgdb_binder rpgdb_image PRIVATE PNG::PNG)
-rpgdb_layer(exchange exchange USES rpgdb_query rpgdb_compiler PRIVATE ${CSV_LIBRARY})
+rpgdb_layer(exchange exchange USES rpgdb_query rpgdb_compiler
+            PRIVATE ${CSV_LIBRARY} ${ZSTD_LIBRARY} nlohmann_json::nlohmann_json PNG::PNG pugixml::pugixml ZLIB::ZLIB)
 rpgdb_layer(analysis analysis USES rpgdb_query rpgdb_compiler rpgdb_machine)
 rpgdb_layer(session session USES rpgdb_exchange rpgdb_analysis rpgdb_schemas)

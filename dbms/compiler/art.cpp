@@ -1,6 +1,7 @@
 // PNG files to the pictures and screens of an image.
-#include "dbms/compiler/assets.hpp"
+#include "dbms/compiler/art.hpp"
 
+#include "dbms/compiler/assets.hpp"
 #include "grammar/diagnostic.hpp"
 
 #include <fmt/core.h>
@@ -14,6 +15,8 @@ namespace {
 
 constexpr int screen_width = 256;
 constexpr int screen_height = 192;
+constexpr int font_width = 16 * image::letter_width;
+constexpr int font_height = 14 * image::letter_height;
 
 struct Rgba {
     std::uint8_t red;
@@ -32,16 +35,14 @@ struct Bitmap {
 
 enum class Size : bool { at_most, exactly };
 
-Bitmap decode(Content& content, int row, std::string_view use, Size size, int width, int height) {
-    const catalog::Table& table = content.table("pictures");
-    Bitmap bitmap{fmt::format("pictures[{}]", content.key_of(table, row))};
-    const auto* blob = std::get_if<storage::Blob>(&content.rows(table).at(row - 1)[table.column({"png"})]);
+Bitmap decode_png(std::string name, std::string_view bytes, std::string_view use, Size size, int width, int height) {
+    Bitmap bitmap{std::move(name)};
     png_image png{.version = PNG_IMAGE_VERSION};
     const std::unique_ptr<png_image, decltype(&png_image_free)> closer(&png, png_image_free);
     const auto unreadable = [&] {
         return Error(fmt::format("{} is not a readable PNG: {}", bitmap.name, static_cast<const char*>(png.message)));
     };
-    if (blob == nullptr || png_image_begin_read_from_memory(&png, blob->bytes.data(), blob->bytes.size()) == 0) {
+    if (png_image_begin_read_from_memory(&png, bytes.data(), bytes.size()) == 0) {
         throw unreadable();
     }
     bitmap.width = static_cast<int>(png.width);
@@ -57,6 +58,13 @@ Bitmap decode(Content& content, int row, std::string_view use, Size size, int wi
         throw unreadable();
     }
     return bitmap;
+}
+
+Bitmap decode(Content& content, int row, std::string_view use, Size size, int width, int height) {
+    const catalog::Table& table = content.table("pictures");
+    const auto* blob = std::get_if<storage::Blob>(&content.rows(table).at(row - 1)[table.column({"png"})]);
+    return decode_png(fmt::format("pictures[{}]", content.key_of(table, row)), blob == nullptr ? "" : blob->bytes, use,
+                      size, width, height);
 }
 
 [[noreturn]] void refuse_colour(const Bitmap& bitmap, int at, std::string_view allowed) {
@@ -172,8 +180,7 @@ void add_art(Content& content, image::Image& image) {
     image.cover = screen("cover");
     image.backdrop = screen("backdrop");
     if (const int font = named_by("font")) {
-        image.font = to_picture(
-            decode(content, font, "a font", Size::exactly, 16 * image::letter_width, 14 * image::letter_height));
+        image.font = to_picture(decode(content, font, "a font", Size::exactly, font_width, font_height));
     }
     image.pictures.resize(content.row_count(pictures));
     for (const int row : content.pictures()) {
@@ -183,6 +190,31 @@ void add_art(Content& content, image::Image& image) {
         }
     }
     mark_rare_pictures(content, image);
+}
+
+void check_picture(const std::string& name, std::string_view png, PictureUse use) {
+    if (use == PictureUse::any) {
+        const Bitmap bitmap =
+            decode_png(name, png, "a screen, the largest picture,", Size::at_most, screen_width, screen_height);
+        use = bitmap.width == font_width && bitmap.height == font_height       ? PictureUse::font
+              : bitmap.width == screen_width || bitmap.height == screen_height ? PictureUse::screen
+                                                                               : PictureUse::view;
+    }
+    if (use == PictureUse::screen) {
+        to_screen(decode_png(name, png, "a screen", Size::exactly, screen_width, screen_height));
+    } else {
+        to_picture(use == PictureUse::font ? decode_png(name, png, "a font", Size::exactly, font_width, font_height)
+                                           : decode_png(name, png, "a picture in the view", Size::at_most,
+                                                        image::view_width, image::view_height));
+    }
+}
+
+image::Picture font_of(const catalog::Catalog& catalog) {
+    const storage::Value png =
+        catalog.connection().value("SELECT png FROM game JOIN pictures ON pictures.id = game.font");
+    const auto* blob = std::get_if<storage::Blob>(&png);
+    return to_picture(
+        decode_png("game.font", blob == nullptr ? "" : blob->bytes, "a font", Size::exactly, font_width, font_height));
 }
 
 } // namespace rpgdb::compiler

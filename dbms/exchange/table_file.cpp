@@ -97,7 +97,7 @@ private:
 
 } // namespace
 
-ColumnMatch::ColumnMatch(const Sheet& sheet, const catalog::Table& table)
+ColumnMatch::ColumnMatch(const Sheet& sheet, const catalog::Table& table, const std::vector<std::string>& names)
     : sheet_(sheet), table_(table), fields_(table.columns.size()), columns_(sheet.header().fields.size()) {
     const std::vector<Field>& header = sheet.header().fields;
     std::multimap<std::string, std::size_t> by_bare_name;
@@ -105,8 +105,9 @@ ColumnMatch::ColumnMatch(const Sheet& sheet, const catalog::Table& table)
         by_bare_name.emplace(bare_name(table.columns[column].name), column);
     }
     for (std::size_t field = 0; field < header.size(); ++field) {
-        std::optional<std::size_t> column = table.find(header[field].text());
-        if (const std::string bare = bare_name(header[field].text()); !column && by_bare_name.count(bare) == 1) {
+        const std::string_view name = names.empty() ? header[field].text() : names[field];
+        std::optional<std::size_t> column = table.find(name);
+        if (const std::string bare = bare_name(name); !column && by_bare_name.count(bare) == 1) {
             column = by_bare_name.find(bare)->second;
         }
         if (column && fields_[*column]) {
@@ -125,16 +126,8 @@ storage::Value ColumnMatch::value(const Record& record, std::size_t column) cons
     if (!fields_[column]) {
         return shape.default_value;
     }
-    storage::Value value = read_value(record.fields[*fields_[column]].content, shape.domain.type, sheet_.dialect());
-    if (storage::is_null(value)) {
-        return shape.domain.nullable ? value : shape.default_value;
-    }
-    if (shape.domain.clamp) { // CLAMP is for sums in play. A number that someone typed is never cut.
-        catalog::conform({shape.domain.type, shape.domain.range}, value);
-    } else {
-        catalog::conform(shape.domain, value);
-    }
-    return value;
+    storage::Value value = read_value(record.fields[*fields_[column]].content, shape.domain, sheet_.dialect());
+    return storage::is_null(value) && !shape.domain.nullable ? shape.default_value : std::move(value);
 }
 
 bool ColumnMatch::read(const Record& record, storage::Row& row, Faults& faults) const {

@@ -9,8 +9,8 @@ namespace rpgdb::exchange {
 /// Which of a sheet's fields stands for which of a table's columns.
 class ColumnMatch {
 public:
-    /// Throws Error if the header names a column twice.
-    ColumnMatch(const Sheet& sheet, const catalog::Table& table);
+    /// Throws Error if the header names a column twice. `names`, if given, stand for the header's.
+    ColumnMatch(const Sheet& sheet, const catalog::Table& table, const std::vector<std::string>& names = {});
 
     [[nodiscard]] std::optional<std::size_t> field_of(std::size_t column) const { return fields_[column]; }
     [[nodiscard]] std::optional<std::size_t> column_of(std::size_t field) const { return columns_[field]; }

@@ -70,7 +70,11 @@ std::string_view line_end_of(std::string_view text) {
 }
 
 std::string mark_clash(std::string_view ours, std::string_view theirs, std::string_view line_end) {
-    return fmt::format("{0} ours{1}{2}======={1}{3}>>>>>>> theirs{1}", clash_mark, line_end, ours, theirs);
+    const auto closed = [&](std::string_view text) {
+        return std::string(text).append(text.empty() || text.ends_with('\n') ? "" : line_end);
+    };
+    return fmt::format("{0} ours{1}{2}======={1}{3}>>>>>>> theirs{1}", clash_mark, line_end, closed(ours),
+                       closed(theirs));
 }
 
 void refuse_clash(const Source& source, std::string_view rest) {

@@ -22,7 +22,7 @@ std::string_view take_line(std::string_view& text);
 /// The line end that a text uses.
 [[nodiscard]] std::string_view line_end_of(std::string_view text);
 
-/// How git shows a clash: two texts of whole lines, between marks.
+/// How git shows a clash: two texts between marks.
 [[nodiscard]] std::string mark_clash(std::string_view ours, std::string_view theirs, std::string_view line_end);
 inline constexpr std::string_view clash_mark = "<<<<<<<";
 

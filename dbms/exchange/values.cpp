@@ -1,6 +1,7 @@
 #include "dbms/exchange/values.hpp"
 
 #include "dbms/catalog/dice.hpp"
+#include "dbms/catalog/values.hpp"
 #include "dbms/exchange/numbers.hpp"
 #include "grammar/diagnostic.hpp"
 #include "grammar/text.hpp"
@@ -90,9 +91,7 @@ std::string from_hex(std::string_view digits) {
     return bytes;
 }
 
-} // namespace
-
-storage::Value read_value(const Content& content, const catalog::Type& type, const Dialect& dialect) {
+storage::Value parse_value(const Content& content, const catalog::Type& type, const Dialect& dialect) {
     if (content && type.is(Kind::text)) {
         return std::string(*content);
     }
@@ -104,10 +103,24 @@ storage::Value read_value(const Content& content, const catalog::Type& type, con
     case Kind::boolean: return std::int64_t{read_boolean(text) ? 1 : 0};
     case Kind::integer:
     case Kind::real: return read_number(text, type.kind, dialect);
-    case Kind::dice: return catalog::to_text(catalog::parse_dice(text));
     case Kind::png: return storage::Blob{from_hex(text)};
     default: return std::string(text);
     }
+}
+
+} // namespace
+
+storage::Value read_value(const Content& content, const catalog::Domain& domain, const Dialect& dialect) {
+    storage::Value value = parse_value(content, domain.type, dialect);
+    if (storage::is_null(value)) {
+        return value;
+    }
+    if (domain.clamp) { // CLAMP is for sums in play. A number that someone typed is never cut.
+        catalog::conform({domain.type, domain.range}, value);
+    } else {
+        catalog::conform(domain, value);
+    }
+    return value;
 }
 
 std::string spell_value(const storage::Value& value, const catalog::Type& type) {

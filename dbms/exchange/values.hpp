@@ -7,8 +7,9 @@
 
 namespace rpgdb::exchange {
 
-/// Throws Error, without a place, if the content is no value of the type. Ranges and references are not checked.
-[[nodiscard]] storage::Value read_value(const Content& content, const catalog::Type& type, const Dialect& dialect = {});
+/// The stored form, or NULL. Throws Error, without a place, for what the domain lacks. References are not checked.
+[[nodiscard]] storage::Value read_value(const Content& content, const catalog::Domain& domain,
+                                        const Dialect& dialect = {});
 
 /// Not for NULL.
 [[nodiscard]] std::string spell_value(const storage::Value& value, const catalog::Type& type);
@@ -19,6 +20,7 @@ class TypeGuess {
 public:
     void see(const Field& field, const Dialect& dialect);
 
+    [[nodiscard]] bool is_empty() const { return values_ == 0; }
     [[nodiscard]] catalog::Type type() const;
     /// The first value that made a column of mostly numbers a column of texts.
     [[nodiscard]] std::optional<Field> odd_one() const;

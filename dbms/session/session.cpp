@@ -18,7 +18,7 @@ namespace rpgdb::session {
 namespace {
 
 constexpr std::string_view git_attributes =
-    "tables/*.csv merge=rpgdb\nlang/*.csv merge=rpgdb\nzones/*.txt merge=rpgdb\n";
+    "tables/*.csv merge=rpgdb\nlang/*.csv merge=rpgdb\nzones/*.txt merge=rpgdb\n*.rql merge=rpgdb\n";
 
 } // namespace
 
@@ -85,6 +85,15 @@ void Session::transact(Access access, const std::function<void()>& work) {
     }
 }
 
+void Session::rehearse(const std::function<void()>& work) {
+    transact(Access::read, [&] {
+        world_->begin(Access::read);
+        work();
+        world_->check();
+        world_->roll_back();
+    });
+}
+
 void Session::run(const std::vector<catalog::SourcePtr>& sources, query::Sink& sink) {
     const bool writes = std::any_of(sources.begin(), sources.end(),
                                     [](const catalog::SourcePtr& source) { return grammar::may_write(*source); });
@@ -118,8 +127,7 @@ bool is_folder_path(std::string_view path) {
 }
 
 void Session::copy_to(const std::string& path) {
-    world_->begin(Access::read);
-    try {
+    rehearse([&] {
         if (!folder_.empty()) {
             exchange::retire_statements(*world_, exchange::Spent::commented);
         }
@@ -130,11 +138,7 @@ void Session::copy_to(const std::string& path) {
         } else {
             storage::write_file(path, world_->connection().serialize(), storage::Existing::refuse);
         }
-    } catch (...) {
-        world_->roll_back();
-        throw;
-    }
-    world_->roll_back();
+    });
 }
 
 } // namespace rpgdb::session

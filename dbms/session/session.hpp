@@ -36,6 +36,8 @@ public:
 
     /// If `work` returns and the definitions still hold, its changes are saved. Otherwise nothing has changed.
     void transact(Access access, const std::function<void()>& work);
+    /// The same, but its changes are undone.
+    void rehearse(const std::function<void()>& work);
 
     /// As one transaction.
     void run(const std::vector<catalog::SourcePtr>& sources, query::Sink& sink);

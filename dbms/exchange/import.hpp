@@ -1,0 +1,34 @@
+// Files from outside, into a world. All throw Error, and leave it to the transaction to undo what they began.
+#pragma once
+
+#include "dbms/exchange/map_file.hpp"
+#include "dbms/query/world.hpp"
+
+namespace rpgdb::exchange {
+
+struct ImportReport {
+    Notes notes;
+    /// If it is set, each change is listed in it: what happens, to what, the value before and the value after.
+    std::optional<query::Result> changes;
+
+    void list(std::string_view change, std::string what, storage::Value before = {}, storage::Value after = {}) {
+        if (changes) {
+            changes->rows.push_back({std::string(change), std::move(what), std::move(before), std::move(after)});
+        }
+    }
+};
+
+/// Adds rows, and updates those whose key is there, in the columns that the file has. Makes the table if need be.
+/// `fixed` gives values, by column, that all rows have.
+void import_table(query::World& world, const Source& file, const std::string& table, ImportReport& report,
+                  const std::map<std::string, storage::Value>& fixed = {});
+
+/// The map's south-west corner goes to that of `zone`. Each of `tiles` is ID=TERRAIN, as docs/files.md describes.
+void import_map(query::World& world, const MapFile& map, std::string zone, const std::vector<std::string>& tiles,
+                ImportReport& report);
+
+/// A PNG, or the 6,912 bytes of a Spectrum's screen, becomes the row `id` of `pictures`.
+void import_picture(query::World& world, const std::string& file, std::string bytes, const std::string& id,
+                    ImportReport& report);
+
+} // namespace rpgdb::exchange
