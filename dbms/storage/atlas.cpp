@@ -1,12 +1,11 @@
 #include "dbms/storage/atlas.hpp"
 
-#include "dbms/storage/connection.hpp"
+#include "dbms/storage/world_file.hpp"
 #include "grammar/text.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstring>
 
 namespace rpgdb::storage {
 namespace {
@@ -24,15 +23,6 @@ std::int64_t grid_key(std::int64_t gx, std::int64_t gy) {
 auto first_not_before(std::vector<Zone>& zones, std::string_view id) {
     return std::lower_bound(zones.begin(), zones.end(), id,
                             [](const Zone& zone, std::string_view name) { return zone.id < name; });
-}
-
-void copy_painted_bits(const void* from, void* to) {
-    Cells bytes;
-    std::memcpy(bytes.data(), from, zone_size);
-    for (std::uint8_t& byte : bytes) {
-        byte &= painted_bits;
-    }
-    std::memcpy(to, bytes.data(), zone_size);
 }
 
 } // namespace
@@ -154,11 +144,7 @@ Value Atlas::field(const Spot& spot, CellField field) {
 }
 
 void Atlas::keep_cells(std::size_t zone, std::string_view blob) {
-    if (blob.size() != zone_size) {
-        damaged("there are no cells for zone", zones_[zone].id);
-    }
-    sheets_[zone].cells = std::make_unique_for_overwrite<Cells>();
-    copy_painted_bits(blob.data(), sheets_[zone].cells->data());
+    sheets_[zone].cells = std::make_unique<Cells>(unpack_cells(blob));
 }
 
 void Atlas::read_all() {
@@ -239,11 +225,10 @@ Cells& Atlas::paint(std::size_t zone) {
 }
 
 void Atlas::flush() {
-    Row row{Blob{std::string(has_paint_ ? zone_size : 0, '\0')}, Null{}};
     for (std::size_t i = 0; has_paint_ && i < sheets_.size(); ++i) {
         if (sheets_[i].dirty) {
-            copy_painted_bits(sheets_[i].cells->data(), std::get<Blob>(row[0]).bytes.data());
-            row[1] = zones_[i].id;
+            Row row(2, zones_[i].id);
+            row[0] = pack_cells(*sheets_[i].cells);
             connection_.run("UPDATE rpgdb_cells SET cells = ? WHERE zone = ?", row);
             sheets_[i].dirty = false;
         }
@@ -252,7 +237,7 @@ void Atlas::flush() {
 }
 
 void Atlas::add_zone(const std::string& id) {
-    connection_.run("INSERT INTO rpgdb_cells VALUES (?, zeroblob(1600))", {id});
+    connection_.run("INSERT INTO rpgdb_cells VALUES (?, ?)", {id, pack_cells({})});
     if (connection_.last_rowid() > max_zones && connection_.value("SELECT count(*) FROM rpgdb_cells") > Value(max_zones)) {
         throw Error(fmt::format("a world can have {} zones at most", max_zones));
     }
