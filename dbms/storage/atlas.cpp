@@ -238,7 +238,8 @@ void Atlas::flush() {
 
 void Atlas::add_zone(const std::string& id) {
     connection_.run("INSERT INTO rpgdb_cells VALUES (?, ?)", {id, pack_cells({})});
-    if (connection_.last_rowid() > max_zones && connection_.value("SELECT count(*) FROM rpgdb_cells") > Value(max_zones)) {
+    if (connection_.last_rowid() > max_zones &&
+        connection_.value("SELECT count(*) FROM rpgdb_cells") > Value(max_zones)) {
         throw Error(fmt::format("a world can have {} zones at most", max_zones));
     }
     if (!has_zones_) {
