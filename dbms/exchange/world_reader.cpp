@@ -281,7 +281,7 @@ private:
             world_.atlas().flush();
             world_.atlas().forget();
             world_.connection().run("UPDATE rpgdb_cells SET cells = ? WHERE zone = ?",
-                                    {storage::Blob{{zone.second.begin(), zone.second.end()}}, zone.first});
+                                    {storage::pack_cells(zone.second), zone.first});
             return true;
         });
     }

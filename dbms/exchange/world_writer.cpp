@@ -4,6 +4,7 @@
 #include "dbms/exchange/text_file.hpp"
 #include "dbms/exchange/world_reader.hpp"
 #include "dbms/exchange/zone_text.hpp"
+#include "dbms/storage/world_file.hpp"
 #include "grammar/text.hpp"
 
 #include <fmt/core.h>
@@ -30,8 +31,7 @@ struct Contents {
         }
         world.atlas().flush();
         for (storage::Statement zone(world.connection(), "SELECT zone, cells FROM rpgdb_cells"); zone.step();) {
-            const std::string_view bytes = zone.bytes(1).substr(0, storage::zone_size);
-            std::copy(bytes.begin(), bytes.end(), zones[std::string(zone.bytes(0))].begin());
+            zones[std::string(zone.bytes(0))] = storage::unpack_cells(zone.bytes(1));
         }
     }
 
