@@ -18,6 +18,7 @@ struct ImportRequest {
     std::string zone;
     std::string picture;
     std::string encoding;
+    std::vector<std::string> renames;
     std::vector<std::string> tiles;
     bool dry_run = false;
     Batch batch;
@@ -42,7 +43,7 @@ void import_file(query::World& world, const ImportRequest& request, const std::s
         exchange::import_picture(world, file, std::move(bytes),
                                  request.picture.empty() ? path.stem().string() : request.picture, report);
     } else if (!request.table.empty()) {
-        exchange::import_table(world, exchange::decode(file, std::move(bytes), request.encoding), request.table,
+        exchange::import_table(world, exchange::decode(file, std::move(bytes), request.encoding), {request.table, request.renames},
                                report);
     } else if (extension == ".bin" || extension == ".raw") {
         exchange::import_map(world, exchange::read_raw_zone(file, bytes), request.zone, request.tiles, report);
@@ -54,15 +55,20 @@ void import_file(query::World& world, const ImportRequest& request, const std::s
     }
 }
 
+void require_pairs(const std::vector<std::string>& pairs, std::string_view usage) {
+    for (const std::string& pair : pairs) {
+        if (const std::size_t equals = pair.rfind('='); equals == std::string::npos || equals == 0) {
+            throw WrongUsage(fmt::format("{}, not '{}'", usage, pair));
+        }
+    }
+}
+
 void run_import(const ImportRequest& request) {
     if (!request.table.empty() && (!request.zone.empty() || !request.tiles.empty())) {
         throw WrongUsage("--into is for tables and pictures, and --zone and --tile are for maps");
     }
-    for (const std::string& tile : request.tiles) {
-        if (const std::size_t equals = tile.rfind('='); equals == std::string::npos || equals == 0) {
-            throw WrongUsage(fmt::format("--tile takes ID=TERRAIN, not '{}'", tile));
-        }
-    }
+    require_pairs(request.tiles, "--tile takes ID=TERRAIN");
+    require_pairs(request.renames, "--column takes HEADER=COLUMN");
     session::Session session(request.world);
     exchange::ImportReport report;
     const auto import_all = [&] {
@@ -93,6 +99,7 @@ Command import_command() {
             {world_option(request->world),
              {.names = "FILE", .target = &request->files, .help = "All are imported, or none", .required = true},
              {"--into", &request->table, "The table for the rows; it is made if there is none", "TABLE"},
+             {"--column", &request->renames, "For a header that is not its column's name", "HEADER=COLUMN"},
              {"--zone", &request->zone, "The zone for the map's south-west corner", "ZONE"},
              {"--tile", &request->tiles, "ID is 5, 5-9, TILESET:5, a glyph, or 'other'", "ID=TERRAIN"},
              {"--as", &request->picture, "The picture's key; the file's name by default", "KEY"},

@@ -105,9 +105,9 @@ void read_shelf(const fs::path& root, const std::string& folder, const Shelf& sh
             files[path] = storage::read_file(entry.path());
         } else if (shelf.nested && entry.is_directory()) {
             read_shelf(root, path, shelf, files);
-        } else if (text::lower(name).ends_with(shelf.extension) || name.ends_with(".tsv")) {
+        } else if (text::lower(name).ends_with(shelf.extension) || name.ends_with(".tsv") || name.ends_with(".scr")) {
             throw Error(entry.path().string() + " would not be read",
-                        fmt::format("make its name end in {}", shelf.extension));
+                        fmt::format("only {} files are; rename it, or move it out and `rpgdb import` it", shelf.extension));
         }
     }
 }

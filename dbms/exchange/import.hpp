@@ -18,10 +18,16 @@ struct ImportReport {
     }
 };
 
+struct TableImport {
+    std::string table;
+    /// Each is HEADER=COLUMN, for a header that is not its column's name.
+    std::vector<std::string> renames;
+    /// By column, values that all rows have.
+    std::map<std::string, storage::Value> fixed;
+};
+
 /// Adds rows, and updates those whose key is there, in the columns that the file has. Makes the table if need be.
-/// `fixed` gives values, by column, that all rows have.
-void import_table(query::World& world, const Source& file, const std::string& table, ImportReport& report,
-                  const std::map<std::string, storage::Value>& fixed = {});
+void import_table(query::World& world, const Source& file, const TableImport& request, ImportReport& report);
 
 /// The map's south-west corner goes to that of `zone`. Each of `tiles` is ID=TERRAIN, as docs/files.md describes.
 void import_map(query::World& world, const MapFile& map, std::string zone, const std::vector<std::string>& tiles,

@@ -184,7 +184,7 @@ private:
         const Square home{map_.zones_west, map_.zones_south};
         zones_[home] = anchor_;
         for (std::size_t at = 0; at < top.size(); ++at) {
-            if (top[at] != 0) {
+            if (top[at] != 0 || map_.zone.empty()) { // Our own maps have gaps where the grid has.
                 zones_.try_emplace(square_of(static_cast<int>(at % map_.width), static_cast<int>(at / map_.width)));
             }
         }

@@ -120,7 +120,7 @@ void note_left_out(const Sheet& sheet, const catalog::Table& table, const Column
                                 const std::vector<std::string>& absent) {
     throw Error(sheet.header().fields.front().where,
                 fmt::format("the header lacks {}, which a new row of {} needs", text::join(absent), table.name),
-                "add or rename a column, or give the table's a DEFAULT");
+                fmt::format("if a column has it under another name, say --column NAME={}", absent.front()));
 }
 
 void read_rows(query::World& world, Sheet& sheet, const ColumnMatch& match, const catalog::Table& table,
@@ -171,17 +171,25 @@ void read_rows(query::World& world, Sheet& sheet, const ColumnMatch& match, cons
 
 } // namespace
 
-void import_table(query::World& world, const Source& file, const std::string& table, ImportReport& report,
-                  const std::map<std::string, storage::Value>& fixed) {
+void import_table(query::World& world, const Source& file, const TableImport& request, ImportReport& report) {
+    const auto& [table, renames, fixed] = request;
     catalog::Catalog& catalog = world.catalog();
     const std::string name = text::lower(table);
     const catalog::Table* old = catalog.find_table(name);
     if (old != nullptr && old->form != catalog::Table::Form::stored) {
         throw Error("rows cannot be imported into geo", "import a map with --zone");
     }
-    Sheet sheet(file, old != nullptr ? catalog::names_of(old->columns) : std::vector<std::string>{});
+    std::vector<std::string> expected = old != nullptr ? catalog::names_of(old->columns) : std::vector<std::string>{};
+    for (const std::string& rename : renames) {
+        expected.push_back(rename.substr(0, rename.rfind('=')));
+    }
+    Sheet sheet(file, expected);
+    for (const std::string& rename : renames) {
+        const std::string column = text::lower(rename.substr(rename.rfind('=') + 1));
+        sheet.rename(rename.substr(0, rename.rfind('=')), old == nullptr ? column : old->columns[old->column({column})].name);
+    }
     if (sheet.title_lines() > 0) {
-        report.notes.push_back(fmt::format("the header is at {}; the {} above it are left out",
+        report.notes.push_back(fmt::format("the header is at {}; left out: {} above it",
                                            position_of(sheet.header().where), counted(sheet.title_lines(), "line")));
     }
     if (old != nullptr) {

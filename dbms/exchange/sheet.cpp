@@ -164,6 +164,17 @@ std::optional<std::size_t> Sheet::find(std::string_view name) const {
     return found == fields.end() ? std::nullopt : std::optional<std::size_t>(found - fields.begin());
 }
 
+void Sheet::rename(std::string_view name, std::string to) {
+    const auto field = find(name);
+    if (!field) {
+        throw Error(header_.fields.front().where, fmt::format("the header has no '{}'", name));
+    }
+    if (const auto rival = find(to)) {
+        header_.fields[*rival].content.reset();
+    }
+    header_.fields[*field].content = new_names_.emplace_back(std::move(to));
+}
+
 /// "#ff0000,red" is a row. It is a comment if it is narrower than a row, or where a key should stand.
 bool Sheet::is_comment(const Record& record) const {
     const std::size_t width = header_.fields.size();

@@ -28,6 +28,8 @@ public:
 
     /// The header's field that stands for the column `name`.
     [[nodiscard]] std::optional<std::size_t> find(std::string_view name) const;
+    /// Makes the header say `to` in that field, and nothing where it did say so. Throws Error if there is none.
+    void rename(std::string_view name, std::string to);
 
     /// Gives a row as many fields as the header has. One with more values is a fault, and is passed over.
     bool next(Record& row, Faults& faults);
@@ -38,6 +40,7 @@ private:
 
     Dialect dialect_;
     Record header_;
+    std::deque<std::string> new_names_;
     CsvReader reader_;
     std::size_t title_lines_ = 0;
     std::size_t short_rows_ = 0;

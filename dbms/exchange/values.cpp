@@ -148,7 +148,7 @@ void write_value(CsvWriter& line, const storage::Value& value, const catalog::Ty
 
 void TypeGuess::see(const Field& field, const Dialect& dialect) {
     const std::string_view text = text::trim(field.text());
-    if (text.empty()) {
+    if (!field.content) {
         return;
     }
     const bool all_booleans = booleans_ == values_;
