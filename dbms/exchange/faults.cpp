@@ -4,16 +4,27 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cstring>
+
 namespace rpgdb::exchange {
 namespace {
 
 constexpr std::size_t most_faults = 50;
 
+/// By file and line.
+std::vector<Error> in_order(std::vector<Error> faults) {
+    std::stable_sort(faults.begin(), faults.end(),
+                     [](const Error& a, const Error& b) { return strverscmp(a.what(), b.what()) < 0; });
+    return faults;
+}
+
 class FaultList : public Error {
 public:
     FaultList(const std::vector<Error>& faults, const std::string& summary)
         : Error(faults.front()),
-          report_(text::join(faults, "\n", [](const Error& fault) { return fault.what(); }) + "\n" + summary) {}
+          report_(text::join(in_order(faults), "\n", [](const Error& fault) { return fault.what(); }) + "\n" +
+                  summary) {}
 
     const char* what() const noexcept override { return report_.what(); }
 

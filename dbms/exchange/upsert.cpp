@@ -55,7 +55,13 @@ void Upsert::add(storage::Row row, std::size_t tag) {
         adder_.insert(std::move(row), tag);
         ++added_;
     } catch (const query::RowError& fault) {
-        faults_.add(place_(fault));
+        const std::string_view again = " exists already";
+        const std::string& message = fault.message();
+        faults_.add(
+            place_(message.ends_with(again)
+                       ? query::RowError(Error(message.substr(0, message.size() - again.size()) + " comes twice"), tag,
+                                         fault.column)
+                       : fault));
     }
 }
 

@@ -48,7 +48,12 @@ public:
         : world_(world), catalog_(world.catalog()), files_(files), reading_(reading) {}
 
     void read() {
+        const auto find = world_.library.find;
+        if (holds_copies(files_)) {
+            world_.library.find = [&](const std::string& name) { return without_seeds(name, find(name)); };
+        }
         read_definitions();
+        world_.library.find = find;
         for (const auto& [path, content] : on_shelf("tables/")) {
             faults_.attempt({}, [&, &path = path, &content = content] { read_table(path, *content); });
         }
@@ -63,6 +68,7 @@ public:
         }
         faults_.raise();
         place_zones();
+        run_late_seeds();
         if (reading_.before_statements) {
             reading_.before_statements();
         }
@@ -112,6 +118,55 @@ private:
             found.emplace_back(file->first, &file->second);
         }
         return found;
+    }
+
+    /// Puts the statements of a module aside. One whose tables have files has been used before, and changes no rows.
+    std::optional<query::Module> without_seeds(const std::string& name, std::optional<query::Module> module) {
+        if (!module || files_.contains(catalog::module_file(name))) {
+            return module;
+        }
+        const auto source =
+            std::make_shared<const Source>(Source{catalog::module_file(name), std::exchange(module->text, {})});
+        grammar::Parser parser(*source);
+        std::vector<Waiting>& seeds = late_seeds_[name];
+        bool is_known = false;
+        while (auto statement = parser.next()) {
+            if (const auto defined = catalog::defined_by(*statement)) {
+                module->text += statement->as_typed.text();
+                is_known |= defined->first == catalog::Definition::Kind::table &&
+                            files_.contains(fmt::format("tables/{}.csv", defined->second.text));
+            } else {
+                seeds.push_back({source, std::move(*statement)});
+            }
+        }
+        module->text += parser.rest().text();
+        std::erase_if(seeds, [&](const Waiting& seed) {
+            return is_known && !std::holds_alternative<ast::Insert>(seed.statement.node);
+        });
+        return module;
+    }
+
+    /// A module's definitions end after those of the modules that it uses, so that order suits its rows too.
+    void run_late_seeds() {
+        std::vector<std::string> order;
+        for (const catalog::Definition& each : catalog_.definitions().all()) {
+            if (each.in_module() && !late_seeds_.empty()) {
+                std::erase(order, subject_of(each.file));
+                order.push_back(subject_of(each.file));
+            }
+        }
+        for (const std::string& module : order) {
+            for (Waiting& seed : late_seeds_[module]) {
+                if (auto* insert = std::get_if<ast::Insert>(&seed.statement.node);
+                    insert != nullptr && !insert->upsert) {
+                    insert->otherwise = ast::Insert::Or::ignore;
+                    if (catalog_.table(insert->table.name).key.empty() && fillings_.contains(insert->table.name.text)) {
+                        continue;
+                    }
+                }
+                world_.run(seed.statement, seed.source, unused_, seed.source->name);
+            }
+        }
     }
 
     /// A file that alters a table of a later file waits for it.
@@ -214,7 +269,8 @@ private:
     void restore_seeds() {
         for (auto& [name, seeds] : seeds_) {
             if (const catalog::Table* table = catalog_.find_table(name)) {
-                query::TableWriter& writer = seed_writers_.emplace_back(world_, *table);
+                query::TableWriter writer(world_,
+                                          *table); // Its own, as what it finds dangling may be there by the end.
                 for (const storage::Row& row : seeds.rows) {
                     writer.restore(reshaped(row, seeds.columns, *table));
                 }
@@ -292,15 +348,10 @@ private:
                 faults_.add(file.match.placed(fault));
             }
         }
-        for (query::TableWriter& writer : seed_writers_) {
-            for (const query::RowError& fault : writer.take_dangling()) {
-                faults_.add(fault);
-            }
-        }
-        // The rows of modules and of statements were checked against rows that a file may since have replaced.
+        // The rows of modules were checked against rows that a file may since have replaced.
         for (const auto& [name, file] : fillings_) {
             for (const catalog::Reference& reference : catalog_.references_to(name)) {
-                if (!fillings_.contains(reference.table->name) && !seeds_.contains(reference.table->name)) {
+                if (!fillings_.contains(reference.table->name)) {
                     check_column(*reference.table, reference.column, file.source.name);
                 }
             }
@@ -331,8 +382,8 @@ private:
     query::Results unused_;
     Faults faults_;
     std::vector<Waiting> statements_;
+    std::map<std::string, std::vector<Waiting>> late_seeds_;
     std::map<std::string, Seeds> seeds_;
-    std::list<query::TableWriter> seed_writers_;
     std::map<std::string, Filling> fillings_;
     std::map<std::string, storage::Cells> zones_;
 };
@@ -349,6 +400,10 @@ void read_world(query::World& world, const Files& files, Reading& reading) {
         return own == modules.end() ? standard(name) : query::Module{own->second};
     };
     WorldReader(world, files, reading).read();
+}
+
+bool holds_copies(const Files& files) {
+    return files.contains(catalog::module_file("core"));
 }
 
 std::string subject_of(std::string_view path) {

@@ -27,6 +27,10 @@ struct Reading {
 /// `world` is empty and in a transaction. A module that has no file comes from its library. Throws Error.
 void read_world(query::World& world, const Files& files, Reading& reading);
 
+/// Whether the world has its own core module. Then its files hold all its rows, so a module that has no file comes
+/// after them: its INSERTs add the rows that are missing, between steps 2 and 3.
+[[nodiscard]] bool holds_copies(const Files& files);
+
 /// The name that a file stands for: "tables/Items.csv" gives items.
 [[nodiscard]] std::string subject_of(std::string_view path);
 

@@ -243,18 +243,26 @@ private:
         draft_zones();
     }
 
+    /// Modules are copied all together, as the rows of one that is built in may need those of another.
     void draft_definitions() {
-        const bool with_modules = is_outright(std::string(dropping_remark));
         Files texts = now_.texts;
         for (const auto& [path, text] : old_.whole.texts) {
             texts.try_emplace(path);
         }
-        for (const auto& [path, text] : texts) {
-            const bool is_module = path.starts_with("modules/");
-            const auto old = old_.whole.texts.find(path);
-            if (old == old_.whole.texts.end() || old->second != text || (is_module && with_modules)) {
-                files_[path] = text;
-                unseeded_ |= is_module;
+        const auto is_changed = [&](const auto& file) {
+            const auto old = old_.whole.texts.find(file.first);
+            return old == old_.whole.texts.end() || old->second != file.second;
+        };
+        const bool has_dropped = is_outright(std::string(dropping_remark));
+        unseeded_ = has_dropped || std::any_of(texts.begin(), texts.end(), [&](const auto& file) {
+                        return file.first.starts_with("modules/") &&
+                               (is_changed(file) || (holds_copies(before_) && !before_.contains(file.first)));
+                    });
+        for (const auto& file : texts) {
+            const bool is_copied =
+                unseeded_ && file.first.starts_with("modules/") && (has_dropped || !before_.contains(file.first));
+            if (is_changed(file) || is_copied) {
+                files_[file.first] = file.second;
             }
         }
     }
@@ -263,19 +271,19 @@ private:
         const std::string path = path_of("tables/" + table.name, ".csv");
         const auto old = old_.whole.tables.find(table.name);
         const bool is_new = old == old_.whole.tables.end();
-        if (!before_.contains(path)) {
+        if (!before_.contains(path) || is_new) {
             if (is_new || rows != filed || (!rows.empty() && (unseeded_ || is_outright(table.name)))) {
                 files_[path] = write_table(table, rows);
             }
             return;
         }
         const std::vector<std::string>& columns = now_.tables.at(table.name).columns;
-        if (rows != filed || old->second.columns != columns) {
+        if (unseeded_ || is_outright(table.name) || rows != filed || old->second.columns != columns) {
             Names added(columns.begin(), columns.end());
             for (const std::string& column : old->second.columns) {
                 added.erase(column);
             }
-            files_[path] = added.size() == columns.size() || all_outright_
+            files_[path] = added.size() == columns.size()
                                ? write_table(table, rows)
                                : rewrite_table(Source{path, before_.at(path)}, table, rows, added);
         }
