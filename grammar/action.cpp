@@ -103,9 +103,10 @@ bool option(Cursor& at, ast::Option& out) {
 }
 
 bool choose(Cursor& at, ast::Choose& out) {
-    return match(at, +after("OPTION"_t, option, out.options) >>
-                         -(after("ELSE"_t, block, out.otherwise) >> set(out.cancellable, true)) >> "END"_t >>
-                         -"CHOOSE"_t);
+    return match(at, -("TYPED"_t >> set(out.typed, true)) >> +after("OPTION"_t, option, out.options) >>
+                         -(("ELSE"_t | ("DEFAULT"_t >> set(out.has_default, true))) >> read(block, out.otherwise) >>
+                           set(out.cancellable, true)) >>
+                         "END"_t >> -"CHOOSE"_t);
 }
 
 bool ask(Cursor& at, ast::Ask& out) {
@@ -127,16 +128,18 @@ bool print(Cursor& at, ast::Print& out) {
                          after(","_t, expression, out.column) >> after("WIDTH"_t, expression, out.width));
 }
 
-bool action(Cursor& at, ast::Action& out) {
-    auto& node = out.node;
-    return match(at, after("UPDATE"_t, update, node) | after("LET"_t, let, node) | after("SET"_t, set_to, node) |
-                         after("IF"_t, if_then, node) | ("FOR"_t >> (read(for_range, node) | read(for_rows, node))) |
-                         after("WHILE"_t, while_do, node) | after("CALL"_t, call_procedure, node) |
-                         after("RAISE"_t, raise_event, node) | ("RETURN"_t >> set(node, ast::Return{})) |
-                         ("STOP"_t >> set(node, ast::Stop{})) | after("SAY"_t, say, node) |
-                         after("CHOOSE"_t, choose, node) | after("ASK"_t, ask, node) |
-                         after("FINISH"_t, finish_game, node) | after("DRAW"_t, draw, node) |
-                         after("PRINT"_t, print, node));
+bool sound(Cursor& at, ast::Sound& out) {
+    return match(at, read(expression, out.pitch) >> after(","_t, expression, out.length));
+}
+
+bool draw_map(Cursor& at, ast::DrawMap& out) {
+    return match(at, after("MAP"_t, expression, out.corner) >> after("SIZE"_t, expression, out.columns) >>
+                         after(","_t, expression, out.rows) >> after("WITH"_t, name, out.tile) >>
+                         after("AT"_t, expression, out.column) >> after(","_t, expression, out.y));
+}
+
+bool log_row(Cursor& at, ast::Log& out) {
+    return match(at, read(name, out.table) >> bracketed_list(read(expression, out.values)));
 }
 
 bool block(Cursor& at, ast::Block& out) {
@@ -154,6 +157,19 @@ bool block(Cursor& at, ast::Block& out) {
 }
 
 } // namespace
+
+bool action(Cursor& at, ast::Action& out) {
+    auto& node = out.node;
+    return match(
+        at, after("UPDATE"_t, update, node) | after("LET"_t, let, node) | after("SET"_t, set_to, node) |
+                after("IF"_t, if_then, node) | ("FOR"_t >> (read(for_range, node) | read(for_rows, node))) |
+                after("WHILE"_t, while_do, node) | after("CALL"_t, call_procedure, node) |
+                after("RAISE"_t, raise_event, node) | ("RETURN"_t >> set(node, ast::Return{})) |
+                ("STOP"_t >> set(node, ast::Stop{})) | after("SAY"_t, say, node) | after("CHOOSE"_t, choose, node) |
+                after("ASK"_t, ask, node) | after("FINISH"_t, finish_game, node) |
+                ("DRAW"_t >> (read(draw_map, node) | read(draw, node))) | after("PRINT"_t, print, node) |
+                after("SOUND"_t, sound, node) | ("CLEAR"_t >> set(node, ast::Clear{})) | after("LOG"_t, log_row, node));
+}
 
 bool body(Cursor& at, ast::Block& out) {
     return match(at, after("DO"_t, block, out) >> "END"_t);

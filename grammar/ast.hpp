@@ -49,7 +49,7 @@ struct CreateView {
 };
 
 /// What CREATE makes, and DROP and SHOW name.
-enum class Kind : std::uint8_t { table, view, index, function, procedure, event, rule };
+enum class Kind : std::uint8_t { table, view, index, function, procedure, event, rule, test };
 
 struct Drop {
     Kind kind = Kind::table;
@@ -118,10 +118,18 @@ struct ExplainCode {
     Name name;
 };
 
+struct TestStep;
+
+struct CreateTest {
+    Name name;
+    std::int64_t seed = 1;
+    std::vector<TestStep> steps;
+};
+
 struct Statement {
     using Node = std::variant<Query, Insert, Update, Delete, Assert, CreateTable, AlterTable, CreateIndex, CreateView,
-                              CreateFunction, CreateProcedure, CreateEvent, CreateRule, Drop, Use, Show, Describe,
-                              Transaction, ExplainCode>;
+                              CreateFunction, CreateProcedure, CreateEvent, CreateRule, CreateTest, Drop, Use, Show,
+                              Describe, Transaction, ExplainCode>;
     Node node;
     bool or_replace = false;
     bool explain = false;
@@ -129,6 +137,26 @@ struct Statement {
     Span span;
     /// With the comments before it, its semicolon, and the rest of that line if it is blank or a comment.
     Span as_typed;
+};
+
+/// PLAY 'forward; rest'
+struct Play {
+    /// What stands between the quotes, as typed.
+    Span script;
+};
+
+/// EXPECT NOT SAID 'Night falls'
+struct Expect {
+    enum class What : std::uint8_t { said, shown, offered, drawn, fault };
+
+    What what = What::said;
+    bool negated = false;
+    std::string text;
+};
+
+struct TestStep {
+    std::variant<Play, Expect, Statement, Action> node;
+    Span span;
 };
 
 } // namespace rpgdb::ast

@@ -91,6 +91,8 @@ struct Option {
 struct Choose {
     std::vector<Option> options;
     bool cancellable = false;
+    bool typed = false;
+    bool has_default = false;
     Block otherwise;
 };
 
@@ -117,9 +119,30 @@ struct Print {
     ExprPtr width;
 };
 
+struct Sound {
+    ExprPtr pitch;
+    ExprPtr length;
+};
+
+struct Clear {};
+
+struct DrawMap {
+    ExprPtr corner;
+    ExprPtr columns;
+    ExprPtr rows;
+    Name tile;
+    ExprPtr column;
+    ExprPtr y;
+};
+
+struct Log {
+    Name table;
+    std::vector<ExprPtr> values;
+};
+
 struct Action {
     using Node = std::variant<Return, Stop, Update, Let, Set, If, ForRows, ForRange, While, CallProcedure, Raise, Say,
-                              Choose, Ask, Finish, Draw, Print>;
+                              Choose, Ask, Finish, Draw, Print, Sound, Clear, DrawMap, Log>;
     Node node;
     Span span;
 };

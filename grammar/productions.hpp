@@ -46,7 +46,11 @@ bool create_procedure(Cursor& at, ast::CreateProcedure& out);
 bool create_event(Cursor& at, ast::CreateEvent& out);
 bool create_rule(Cursor& at, ast::CreateRule& out);
 
+// test.cpp
+bool create_test(Cursor& at, ast::CreateTest& out);
+
 // action.cpp
+bool action(Cursor& at, ast::Action& out);
 /// DO ... END
 bool body(Cursor& at, ast::Block& out);
 

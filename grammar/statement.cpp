@@ -10,14 +10,14 @@ bool kind_of_one(Cursor& at, Kind& out) {
     return match(at, ("TABLE"_t >> set(out, Kind::table)) | ("VIEW"_t >> set(out, Kind::view)) |
                          ("INDEX"_t >> set(out, Kind::index)) | ("FUNCTION"_t >> set(out, Kind::function)) |
                          ("PROCEDURE"_t >> set(out, Kind::procedure)) | ("EVENT"_t >> set(out, Kind::event)) |
-                         ("RULE"_t >> set(out, Kind::rule)));
+                         ("RULE"_t >> set(out, Kind::rule)) | ("TEST"_t >> set(out, Kind::test)));
 }
 
 bool kind_of_all(Cursor& at, Kind& out) {
     return match(at, ("TABLES"_t >> set(out, Kind::table)) | ("VIEWS"_t >> set(out, Kind::view)) |
                          ("INDEXES"_t >> set(out, Kind::index)) | ("FUNCTIONS"_t >> set(out, Kind::function)) |
                          ("PROCEDURES"_t >> set(out, Kind::procedure)) | ("EVENTS"_t >> set(out, Kind::event)) |
-                         ("RULES"_t >> set(out, Kind::rule)));
+                         ("RULES"_t >> set(out, Kind::rule)) | ("TESTS"_t >> set(out, Kind::test)));
 }
 
 bool drop(Cursor& at, ast::Drop& out) {
@@ -76,7 +76,7 @@ bool create(Cursor& at, ast::Statement& out) {
                          (after("TABLE"_t, create_table, node) | after("VIEW"_t, create_view, node) |
                           after("FUNCTION"_t, create_function, node) | after("PROCEDURE"_t, create_procedure, node) |
                           after("EVENT"_t, create_event, node) | after("RULE"_t, create_rule, node) |
-                          read(create_index, node)));
+                          after("TEST"_t, create_test, node) | read(create_index, node)));
 }
 
 } // namespace

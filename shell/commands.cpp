@@ -7,6 +7,7 @@ Command export_command();
 Command new_command();
 Command play_command();
 Command query_command();
+Command test_command();
 Command copy_command();
 Command import_command();
 Command render_command();
@@ -14,8 +15,8 @@ Command merge_command();
 
 std::vector<Command> commands() {
     return {
-        new_command(),    query_command(), copy_command(), import_command(),
-        render_command(), merge_command(), play_command(), export_command(),
+        new_command(),   query_command(), copy_command(), import_command(), render_command(),
+        merge_command(), play_command(),  test_command(), export_command(),
     };
 }
 

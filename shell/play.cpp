@@ -31,6 +31,9 @@ void tell_story(machine::Machine& machine) {
 }
 
 void show_menu(const machine::Machine& machine) {
+    if (machine.question().is_typed) {
+        return;
+    }
     int number = 0;
     for (const machine::Option& option : machine.question().menu) {
         fmt::print("  {}. {}  [{}]\n", ++number, text::printable(spell(machine.image(), option.label)),
@@ -67,7 +70,7 @@ void play_source(machine::Machine& machine, const Source& script, bool quiet) {
                 machine, where, [&] { play_line(machine, line); }, quiet);
         }
     }
-    if (machine.awaiting() == machine::Awaiting::number) {
+    if (has_default(machine)) {
         play_and_tell(
             machine, where, [&] { end_script(machine); }, quiet);
     }
@@ -99,7 +102,7 @@ void play_lines(machine::Machine& machine, bool quiet) {
         }
     }
     storage::heed_interrupt();
-    if (machine.awaiting() == machine::Awaiting::number) {
+    if (has_default(machine)) {
         play_and_tell(
             machine, {}, [&] { end_script(machine); }, quiet);
     }

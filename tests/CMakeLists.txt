@@ -37,5 +37,14 @@ foreach(text IN LISTS texts)
   endif()
 endforeach()
 
+# TESTs in RQL: modules/*.rql run on the empty world, and worlds/NAME.rql and worlds/NAME-*.rql on that sample.
+file(GLOB trials CONFIGURE_DEPENDS modules/*.rql worlds/*.rql)
+foreach(trial IN LISTS trials)
+  string(REGEX REPLACE "^.*/([^/]+/[^/]+)\\.rql$" "\\1" name ${trial})
+  string(REGEX REPLACE "^modules/.*" "worlds/empty" sample ${name})
+  string(REGEX REPLACE "^worlds/([^-]+).*" "\\1" sample ${sample})
+  add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/on-sample $<TARGET_FILE:rpgdb> ${sample} ${trial})
+endforeach()
+
 rpgdb_tool(rpgdb-bench bench rpgdb_session rpgdb_twins SQLite::SQLite3)
 set_target_properties(rpgdb-bench PROPERTIES EXCLUDE_FROM_ALL ON)

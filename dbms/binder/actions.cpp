@@ -212,7 +212,7 @@ private:
     [[nodiscard]] Say visit(const ast::Say& syntax) const { return {text(scope_, syntax.text)}; }
 
     [[nodiscard]] Choose visit(const ast::Choose& syntax) const {
-        Choose menu{.cancellable = syntax.cancellable};
+        Choose menu{.cancellable = syntax.cancellable, .typed = syntax.typed, .has_default = syntax.has_default};
         for (const ast::Option& each : syntax.options) {
             Scope scope = scope_.inner();
             const bool is_single = each.rows.table.text.empty();
@@ -244,6 +244,39 @@ private:
 
     [[nodiscard]] Print visit(const ast::Print& syntax) const {
         return {text(scope_, syntax.text), number(syntax.line), number(syntax.column), number(syntax.width)};
+    }
+
+    [[nodiscard]] Sound visit(const ast::Sound& syntax) const { return {number(syntax.pitch), number(syntax.length)}; }
+
+    static Clear visit(ast::Clear /*syntax*/) { return {}; }
+
+    [[nodiscard]] DrawMap visit(const ast::DrawMap& syntax) const {
+        const catalog::Table& terrains = scope_.catalog().table("terrains");
+        const std::size_t tile = terrains.column(syntax.tile);
+        if (terrains.columns[tile].domain.type != catalog::Type::ref("pictures")) {
+            throw Error(syntax.tile.span, fmt::format("terrains.{} is not a REF pictures", syntax.tile.text));
+        }
+        scope_.context.note(Use::Of::column, terrains.name, syntax.tile.text, syntax.tile.span);
+        return {value(scope_, syntax.corner, {catalog::Type::Kind::cell}),
+                number(syntax.columns),
+                number(syntax.rows),
+                tile,
+                number(syntax.column),
+                number(syntax.y)};
+    }
+
+    [[nodiscard]] Log visit(const ast::Log& syntax) const {
+        const catalog::Table& table = scope_.catalog().table(syntax.table);
+        if (!table.key.empty() || table.single_row || table.form != catalog::Table::Form::stored) {
+            throw Error(syntax.table.span, "a log is a table without a key, whose rows stay in the order they came");
+        }
+        scope_.context.note(Use::Of::table, table.name, "", syntax.table.span);
+        require_arguments(syntax.table, syntax.values.size(), table.columns.size(), table.columns.size());
+        Log log{&table};
+        for (std::size_t i = 0; i < table.columns.size(); ++i) {
+            log.values.push_back(value(scope_, syntax.values[i], table.columns[i].domain.type));
+        }
+        return log;
     }
 
     Scope scope_;

@@ -71,6 +71,8 @@ constexpr std::array signatures{
     Signature{"cell", "zii", 'c', "rpgdb_cell", Builtin::cell},
     Signature{"offset", "cii", '=', "rpgdb_offset", Builtin::offset},
     Signature{"distance", "cc", 'i', "rpgdb_distance", Builtin::distance},
+    Signature{"toward", "cc,b", 'c', "rpgdb_toward", Builtin::toward},
+    Signature{"beat", "", 'i', "", Builtin::beat},
     Signature{"noise", "rr,ri", 'r', "rpgdb_noise"},
 };
 

@@ -109,6 +109,8 @@ enum class Builtin : std::uint8_t {
     roll,
     min_roll,
     max_roll,
+    toward,
+    beat,
 };
 
 struct Call {

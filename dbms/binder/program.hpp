@@ -99,6 +99,10 @@ struct Option {
 struct Choose {
     std::vector<Option> options;
     bool cancellable = false;
+    /// The options are not shown: the player types one's label.
+    bool typed = false;
+    /// A script that names no option cancels it.
+    bool has_default = false;
     Block otherwise;
 };
 
@@ -124,9 +128,32 @@ struct Print {
     ExprPtr width;
 };
 
+struct Sound {
+    ExprPtr pitch;
+    ExprPtr length;
+};
+
+struct Clear {};
+
+struct DrawMap {
+    ExprPtr corner;
+    ExprPtr columns;
+    ExprPtr rows;
+    /// A column of `terrains`.
+    std::size_t tile = 0;
+    ExprPtr column;
+    ExprPtr y;
+};
+
+/// A value for each column.
+struct Log {
+    const catalog::Table* table = nullptr;
+    std::vector<ExprPtr> values;
+};
+
 struct Action {
     using Node = std::variant<Return, Stop, Update, Let, Set, If, ForRows, ForRange, While, CallProcedure, Raise, Say,
-                              Choose, Ask, Finish, Draw, Print>;
+                              Choose, Ask, Finish, Draw, Print, Sound, Clear, DrawMap, Log>;
     Node node;
     Span span;
 };

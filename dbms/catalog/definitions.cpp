@@ -13,8 +13,8 @@
 namespace rpgdb::catalog {
 namespace {
 
-constexpr std::array<std::string_view, 10> kind_names{"table", "view", "index",      "function", "procedure",
-                                                      "event", "rule", "alteration", "use",      "remark"};
+constexpr std::array<std::string_view, 11> kind_names{"table", "view", "index",      "function", "procedure", "event",
+                                                      "rule",  "test", "alteration", "use",      "remark"};
 
 int lines_in(std::string_view text) {
     return static_cast<int>(std::count(text.begin(), text.end(), '\n'));
@@ -66,6 +66,9 @@ std::optional<std::pair<Definition::Kind, ast::Name>> defined_by(const ast::Stat
                                  },
                                  [](const ast::CreateRule& node) {
                                      return Result({Kind::rule, node.name});
+                                 },
+                                 [](const ast::CreateTest& node) {
+                                     return Result({Kind::test, node.name});
                                  },
                                  [](const ast::Use& /*node*/) {
                                      return Result({Kind::use, ast::Name{}});

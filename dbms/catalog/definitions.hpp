@@ -19,7 +19,19 @@ inline constexpr std::string_view world_file = "world.rql";
 class Definition {
 public:
     /// Those of ast::Kind first. An `alteration` is named after its table. A `remark` is text with no statement.
-    enum class Kind : std::uint8_t { table, view, index, function, procedure, event, rule, alteration, use, remark };
+    enum class Kind : std::uint8_t {
+        table,
+        view,
+        index,
+        function,
+        procedure,
+        event,
+        rule,
+        test,
+        alteration,
+        use,
+        remark
+    };
 
     std::string file;
     Kind kind = Kind::remark;

@@ -119,6 +119,22 @@ void compile_action(Scope& scope, const binder::Action& action) {
                        drawing();
                        compile_draw(scope, draw);
                    },
+                   [&](const binder::Sound& sound) {
+                       effect();
+                       compile_sound(scope, sound);
+                   },
+                   [&](const binder::Log& log) {
+                       effect();
+                       compile_log(scope, log);
+                   },
+                   [&](const binder::Clear&) {
+                       drawing();
+                       scope.code.emit(Op::clear_screen);
+                   },
+                   [&](const binder::DrawMap& map) {
+                       drawing();
+                       compile_draw_map(scope, map);
+                   },
                    [&](const binder::Print& print) {
                        drawing();
                        compile_print(scope, print);

@@ -22,10 +22,13 @@ void compile_say(Scope& scope, const binder::Say& say);
 void compile_print(Scope& scope, const binder::Print& print);
 void compile_choose(Scope& scope, const binder::Choose& choose);
 void compile_ask(Scope& scope, const binder::Ask& ask);
+void compile_sound(Scope& scope, const binder::Sound& sound);
+void compile_log(Scope& scope, const binder::Log& log);
+void compile_draw_map(Scope& scope, const binder::DrawMap& map);
 
 /// In events.cpp.
 void compile_rules(Scope& scope, const binder::Event& event);
 void compile_raise(Scope& scope, const binder::Raise& raise, const Span& span);
-void compile_main_loop(Scope& scope, image::Symbol resume);
+void compile_main_loop(Scope& scope, image::Symbol resume, image::Symbol aside);
 
 } // namespace rpgdb::compiler

@@ -167,6 +167,15 @@ void mark_rare_pictures(Content& content, image::Image& image) {
 
 } // namespace
 
+int tile_side(Content& content, int picture) {
+    const Bitmap tile = decode(content, picture, "a tile", Size::at_most, 16, 16);
+    if (tile.width != tile.height || tile.width % 8 != 0) {
+        throw Error(
+            fmt::format("{} is {} x {} pixels, and a tile is 8 x 8 or 16 x 16", tile.name, tile.width, tile.height));
+    }
+    return tile.width;
+}
+
 void add_art(Content& content, image::Image& image) {
     const catalog::Table& pictures = content.table("pictures");
     const auto named_by = [&](const char* setting) {
@@ -182,7 +191,6 @@ void add_art(Content& content, image::Image& image) {
     if (const int font = named_by("font")) {
         image.font = to_picture(decode(content, font, "a font", Size::exactly, font_width, font_height));
     }
-    image.pictures.resize(content.row_count(pictures));
     for (const int row : content.pictures()) {
         if (row != named_by("cover") && row != named_by("backdrop") && row != named_by("font")) {
             image.pictures[row - 1] = to_picture(

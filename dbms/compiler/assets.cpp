@@ -86,4 +86,8 @@ storage::Value game_setting(Content& content, const std::string& column) {
     return content.rows(game).empty() ? storage::Value{} : content.rows(game)[0][game.column({column})];
 }
 
+bool is_real_time(Content& content) {
+    return game_setting(content, "real_time") == storage::Value(1);
+}
+
 } // namespace rpgdb::compiler

@@ -15,4 +15,9 @@ namespace rpgdb::compiler {
 /// pixel, for one that a Spectrum cannot show.
 void add_art(Content& content, image::Image& image);
 
+/// In pixels. Throws Error unless that row of `pictures` can be a tile of DRAW MAP.
+[[nodiscard]] int tile_side(Content& content, int picture);
+
+[[nodiscard]] bool is_real_time(Content& content);
+
 } // namespace rpgdb::compiler

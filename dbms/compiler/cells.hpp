@@ -13,6 +13,7 @@ namespace rpgdb::compiler {
 [[nodiscard]] TermPtr lower_cell(Scope& scope, const binder::Expr& expr);
 [[nodiscard]] TermPtr lower_offset(Scope& scope, const binder::Expr& expr);
 [[nodiscard]] TermPtr lower_distance(Scope& scope, const binder::Expr& expr);
+[[nodiscard]] TermPtr lower_toward(Scope& scope, const binder::Expr& expr);
 [[nodiscard]] TermPtr lower_cell_part(Scope& scope, storage::CellField field, const binder::Expr& expr);
 
 /// SET c.terrain or SET c.marked.

@@ -49,7 +49,7 @@ binder::Event event_of_rule(const binder::Program& program, const ast::Name& nam
 } // namespace
 
 void check(const catalog::Catalog& catalog, const binder::Program& program) {
-    Unit unit(catalog, program, survey(program, Reach::everything), Knowledge::declarations);
+    Unit unit(catalog, program, survey(program, Reach::everything), Knowledge::declarations, {.logs = true});
     unit.view();
     for (const auto& [name, event] : program.events) {
         unit.event(event, {});
@@ -62,12 +62,14 @@ void check(const catalog::Catalog& catalog, const binder::Program& program) {
     }
 }
 
-image::Image compile(const catalog::Catalog& catalog, const binder::Program& program) {
-    check(catalog, program);
-    Unit unit(catalog, program, survey(program, Reach::from_machine_events), Knowledge::rows);
+image::Image compile(const catalog::Catalog& catalog, const binder::Program& program, const Options& options) {
+    if (!options.proved) {
+        check(catalog, program);
+    }
+    Unit unit(catalog, program, survey(program, Reach::from_machine_events, options.aside), Knowledge::rows, options);
     Content& content = unit.content();
     unit.view();
-    const auto [start, resume] = unit.main_loop();
+    const auto [start, resume, aside] = unit.main_loop();
 
     image::Image image;
     image.title = plain_text(storage::to_text(game_setting(content, "title")), "game.title");
@@ -78,9 +80,14 @@ image::Image compile(const catalog::Catalog& catalog, const binder::Program& pro
     unit.link(image);
     image.start = unit.assembler().far_address(start);
     image.resume = unit.assembler().far_address(resume);
+    image.aside = unit.assembler().far_address(aside);
+    image.is_real_time = is_real_time(content);
     image.zones = build_zones(content);
     image.verbs = build_verbs(content);
-    add_art(content, image);
+    image.pictures.resize(content.row_count(content.table("pictures")));
+    if (options.art) {
+        add_art(content, image);
+    }
     return image;
 }
 

@@ -9,6 +9,7 @@
 
 #include "dbms/binder/program.hpp"
 #include "dbms/catalog/catalog.hpp"
+#include "dbms/compiler/options.hpp"
 #include "dbms/image/disassembler.hpp"
 #include "dbms/image/function.hpp"
 
@@ -18,7 +19,8 @@ namespace rpgdb::compiler {
 void check(const catalog::Catalog& catalog, const binder::Program& program);
 
 /// Checks, then builds what the machine's events can reach. A picture that no rule can draw is left empty.
-[[nodiscard]] image::Image compile(const catalog::Catalog& catalog, const binder::Program& program);
+[[nodiscard]] image::Image compile(const catalog::Catalog& catalog, const binder::Program& program,
+                                   const Options& options = {});
 
 struct HostFunctions {
     /// It has the map and no game: run it with Machine::call.
@@ -56,5 +58,9 @@ using StateReader = std::function<int(const image::ColumnLayout&, image::Row)>;
 /// The rows of a table as they stand in a game. The catalog must be as it was when the image was compiled.
 [[nodiscard]] std::vector<storage::Row> rows_in_play(const catalog::Catalog& catalog, const catalog::Table& table,
                                                      const image::Image& image, const StateReader& read);
+
+/// Rows for the tables that LOG writes to, from a machine's entries: the number of a log, a count, and so many words.
+[[nodiscard]] std::map<std::string, std::vector<storage::Row>>
+logged_rows(const catalog::Catalog& catalog, const image::Image& image, std::span<const std::int16_t> entries);
 
 } // namespace rpgdb::compiler

@@ -1,5 +1,7 @@
-// Texts, menus and questions. The view is drawn before every wait, so the player sees what the question is about.
+// Texts, sounds, maps, menus and questions. The view is drawn before every wait, so the player sees what the question
+// is about.
 #include "dbms/compiler/actions.hpp"
+#include "dbms/compiler/assets.hpp"
 #include "dbms/compiler/fields.hpp"
 #include "dbms/compiler/lower.hpp"
 #include "dbms/compiler/rows.hpp"
@@ -53,6 +55,15 @@ int push_template(Scope& scope, const binder::Template& text) {
     return arguments;
 }
 
+/// A number that is refused if it is known to lie outside low..high, and is a fault if it turns out to.
+TermPtr lower_within(Scope& scope, const binder::Expr& expr, const std::string& role, int low, int high) {
+    const TermPtr term = lower_number(scope, expr, role);
+    if (term->value() && !term->range().within(low, high)) {
+        throw Error(expr.span, fmt::format("{} must lie in {}..{}", role, low, high));
+    }
+    return fitted(scope, term, {{TypeKind::integer}, ast::Range{low, high}, false, false}, role);
+}
+
 /// What a script calls each row: its key, or the last part of it.
 std::vector<std::string> option_names(Content& content, const catalog::Table& table) {
     std::vector<std::string> names;
@@ -101,24 +112,68 @@ void compile_say(Scope& scope, const binder::Say& say) {
 }
 
 void compile_print(Scope& scope, const binder::Print& print) {
-    const auto within = [&](const binder::Expr& expr, const std::string& role, int high) {
-        if (const TermPtr term = lower_number(scope, expr, role); term->value() && !term->range().within(0, high)) {
-            throw Error(expr.span, fmt::format("{} must lie in 0..{}", role, high));
-        }
-        const catalog::Domain domain{{TypeKind::integer}, ast::Range{0, high}, false, false};
-        return lower_into(scope, expr, domain, role);
-    };
-    const TermPtr line = within(*print.line, "the line of a PRINT", image::label_lines - 1);
-    const TermPtr column = within(*print.column, "the column of a PRINT", image::text_columns - 1);
-    const TermPtr width = within(*print.width, "the width of a PRINT", image::text_columns - column->range().high);
+    const TermPtr line = lower_within(scope, *print.line, "the line of a PRINT", 0, image::label_lines - 1);
+    const TermPtr column = lower_within(scope, *print.column, "the column of a PRINT", 0, image::text_columns - 1);
+    const TermPtr width =
+        lower_within(scope, *print.width, "the width of a PRINT", 0, image::text_columns - column->range().high);
     scope.push(tuple({line, column, width}));
     const int arguments = push_template(scope, print.text);
     scope.code.emit(Op::draw_label, arguments);
 }
 
+void compile_sound(Scope& scope, const binder::Sound& sound) {
+    scope.push(lower_within(scope, *sound.pitch, "the pitch of a SOUND", 0, image::highest_pitch));
+    scope.push(lower_within(scope, *sound.length, "the length of a SOUND", 1, image::longest_sound));
+    scope.code.emit(Op::beep);
+}
+
+void compile_log(Scope& scope, const binder::Log& log) {
+    if (!scope.unit.options().logs) {
+        return;
+    }
+    int words = 0;
+    for (std::size_t i = 0; i < log.values.size(); ++i) {
+        const catalog::Column& column = log.table->columns[i];
+        const TermPtr value = lower_into(scope, *log.values[i], column.domain, log.table->name + "." + column.name);
+        if (!value->pure) {
+            throw Error(log.values[i]->span, "what is logged may neither roll dice nor fault, as a disk has no log",
+                        "compute it with LET, or take the range off the log's column");
+        }
+        scope.push(value);
+        words += static_cast<int>(value->ranges.size());
+    }
+    scope.code.emit(Op::log, words, scope.unit.log(log.table->name));
+}
+
+void compile_draw_map(Scope& scope, const binder::DrawMap& map) {
+    Content& content = scope.content;
+    const catalog::Table& terrains = content.table("terrains");
+    if (content.is_written(terrains, map.tile)) {
+        throw Error(fmt::format("a rule changes terrains.{}, so it cannot give the tiles of a map",
+                                terrains.columns[map.tile].name));
+    }
+    image::Bytes tiles(2);
+    int side = 0;
+    for (int row = 1; content.knows_rows() && row <= content.row_count(terrains); ++row) {
+        const int picture = content.encode_field(terrains, row, map.tile)[0];
+        const int own = picture == 0 ? side : tile_side(content, picture);
+        if (side != 0 && own != side) {
+            throw Error(fmt::format("the tiles of terrains.{} differ in size", terrains.columns[map.tile].name));
+        }
+        side = own;
+        tiles.insert(tiles.end(), {static_cast<std::uint8_t>(picture), static_cast<std::uint8_t>(picture >> 8)});
+    }
+    scope.push(require_value(lower_as(scope, *map.corner, {TypeKind::cell}), *map.corner));
+    scope.push(lower_within(scope, *map.columns, "the columns of a map", 1, image::view_width / 8));
+    scope.push(lower_within(scope, *map.rows, "the rows of a map", 1, image::view_height / 8));
+    scope.push(lower_within(scope, *map.column, "the column of a map", 0, image::view_width / 8 - 1));
+    scope.push(lower_within(scope, *map.y, "the y of a map", 0, image::view_height - 1));
+    scope.code.emit(Op::draw_map, std::max(side / 8, 1), scope.unit.assembler().add_data(std::move(tiles)));
+}
+
 void compile_choose(Scope& scope, const binder::Choose& choose) {
     scope.redraw();
-    scope.code.emit(Op::menu_begin);
+    scope.code.emit(choose.typed ? Op::typed_begin : Op::menu_begin);
     const image::Symbol again = scope.label().symbol;
     scope.code.place(again);
     std::vector<Offer> offers;
@@ -130,7 +185,7 @@ void compile_choose(Scope& scope, const binder::Choose& choose) {
                         "roll them before the CHOOSE, with LET");
         }
     }
-    scope.code.emit(Op::menu_wait, choose.cancellable ? 1 : 0, again);
+    scope.code.emit(Op::menu_wait, choose.has_default ? 2 : choose.cancellable || choose.typed ? 1 : 0, again);
     Label end = scope.label();
     compile_block(scope, choose.otherwise);
     for (std::size_t i = 0; i < offers.size(); ++i) {

@@ -1,5 +1,6 @@
 // An event is one routine that holds its rules one after another, so STOP is a plain return.
 #include "dbms/compiler/actions.hpp"
+#include "dbms/compiler/assets.hpp"
 #include "dbms/compiler/lower.hpp"
 #include "grammar/diagnostic.hpp"
 
@@ -43,6 +44,9 @@ void compile_rule(Scope& scope, const binder::Rule& rule) {
     }
     if (fired) {
         scope.assign(fired, constant(1));
+    }
+    if (scope.unit.options().trace && scope.routine.name != "event draw") {
+        scope.code.emit(Op::log, 0, scope.unit.log(scope.owner));
     }
     const int stops = scope.stops;
     image::Code body = written(scope, [&] { compile_body(scope, rule.body); });
@@ -210,18 +214,34 @@ void compile_raise(Scope& scope, const binder::Raise& raise, const Span& span) {
     }
 }
 
-void compile_main_loop(Scope& scope, image::Symbol resume) {
+void compile_main_loop(Scope& scope, image::Symbol resume, image::Symbol aside) {
     clear_queue(scope);
     raise_machine_event(scope, "start", {});
     scope.code.place(resume);
     clear_queue(scope);
     scope.redraw();
-    const TermPtr verb = scope.new_locals({scope.content.any_row(scope.content.table("verbs"))});
+    const bool real_time = is_real_time(scope.content);
+    const Range verbs = scope.content.any_row(scope.content.table("verbs"));
+    const TermPtr verb = scope.new_locals({{real_time ? 0 : 1, verbs.high}});
     scope.code.emit(Op::await_command);
     scope.pop_into(verb);
-    raise_machine_event(scope, "command", {verb});
+    Label tick = scope.label();
+    scope.jump_if(verb, false, tick);
+    raise_machine_event(scope, "command", {scope.facts.apply(verb)});
+    if (real_time) {
+        scope.code.emit(Op::jump, resume);
+    }
+    scope.place(tick);
     raise_machine_event(scope, "tick", {});
     scope.code.emit(Op::jump, resume);
+    if (const binder::Block* actions = scope.unit.options().aside) {
+        scope.code.place(aside);
+        scope.facts = {};
+        scope.owner = "the test";
+        compile_body(scope, *actions);
+        drain_queue(scope);
+        scope.code.emit(Op::jump, resume);
+    }
 }
 
 } // namespace rpgdb::compiler

@@ -112,6 +112,10 @@ TermPtr lower_call(Scope& scope, const binder::Call& call, const Expr& expr) {
     case Builtin::cell: return lower_cell(scope, expr);
     case Builtin::offset: return lower_offset(scope, expr);
     case Builtin::distance: return lower_distance(scope, expr);
+    case Builtin::toward: return lower_toward(scope, expr);
+    case Builtin::beat:
+        scope.routine.drawing = scope.routine.drawing.value_or(expr.span);
+        return operation({Op::beat}, {}, {{0, 255}});
     case Builtin::roll:
     case Builtin::min_roll:
     case Builtin::max_roll: return lower_dice(scope, call.function, expr);

@@ -21,9 +21,13 @@ std::vector<const image::ColumnLayout*> state_of(const image::Image& image, cons
     return words;
 }
 
+std::vector<std::string> keys_named_by(const catalog::Catalog& catalog, const catalog::Type& type) {
+    return type.is(catalog::Type::Kind::ref) ? catalog.keys(type.table) : std::vector<std::string>{};
+}
+
 /// `keys` are those of the table that a reference names.
 storage::Value decoded(const Words& words, const catalog::Type& type, const image::Image& image,
-                       const std::vector<storage::Value>& keys) {
+                       const std::vector<std::string>& keys) {
     if (words[0] == null_word(type)) {
         return {};
     }
@@ -46,13 +50,7 @@ std::vector<storage::Row> rows_in_play(const catalog::Catalog& catalog, const ca
         if (state.empty()) {
             continue;
         }
-        std::vector<storage::Value> keys;
-        if (const catalog::Table* named =
-                type.is(catalog::Type::Kind::ref) ? catalog.find_table(type.table) : nullptr) {
-            for (storage::Row& row : catalog.rows(*named)) {
-                keys.push_back(std::move(row[named->key.at(0)]));
-            }
-        }
+        const std::vector<std::string> keys = keys_named_by(catalog, type);
         for (std::size_t row = 0; row < rows.size(); ++row) {
             Words words;
             for (const image::ColumnLayout* layout : state) {
@@ -62,6 +60,33 @@ std::vector<storage::Row> rows_in_play(const catalog::Catalog& catalog, const ca
         }
     }
     return rows;
+}
+
+std::map<std::string, std::vector<storage::Row>> logged_rows(const catalog::Catalog& catalog, const image::Image& image,
+                                                             std::span<const std::int16_t> entries) {
+    std::map<std::string, std::vector<storage::Row>> tables;
+    std::map<std::string, std::vector<std::string>> keys;
+    for (const std::string& name : image.logs) {
+        if (const catalog::Table* table = catalog.find_table(name)) {
+            tables[name] = catalog.rows(*table);
+            for (const catalog::Column& column : table->columns) {
+                keys[column.domain.type.table] = keys_named_by(catalog, column.domain.type);
+            }
+        }
+    }
+    for (; !entries.empty(); entries = entries.subspan(2 + entries[1])) {
+        if (const catalog::Table* table = catalog.find_table(image.logs.at(entries[0]))) {
+            storage::Row& row = tables[table->name].emplace_back();
+            const std::int16_t* word = entries.data() + 2;
+            for (const catalog::Column& column : table->columns) {
+                const catalog::Type& type = column.domain.type;
+                const Words words(word, word + word_suffixes(type).size());
+                row.push_back(decoded(words, type, image, keys[type.table]));
+                word += words.size();
+            }
+        }
+    }
+    return tables;
 }
 
 } // namespace rpgdb::compiler

@@ -63,7 +63,8 @@ private:
 
     void add(std::size_t column, const TermPtr& value) {
         const std::string full_name = name(column);
-        constexpr std::array fixed{"zones.gx", "zones.gy", "zones.palette", "verbs.hotkey", "verbs.pad"};
+        constexpr std::array fixed{"zones.gx",     "zones.gy",  "zones.palette",
+                                   "verbs.hotkey", "verbs.pad", "game.real_time"};
         if (std::ranges::count(fixed, full_name) > 0 || full_name.starts_with("palettes.slot")) {
             throw Error(fmt::format("{} is fixed when the game is built, so a rule cannot change it", full_name));
         }

@@ -107,8 +107,11 @@ private:
 
 } // namespace
 
-Survey survey(const binder::Program& program, Reach reach) {
+Survey survey(const binder::Program& program, Reach reach, const binder::Block* aside) {
     Surveyor surveyor(program);
+    if (aside != nullptr) {
+        surveyor.reach(*aside);
+    }
     for (const char* event : {"start", "command", "tick", "draw"}) {
         surveyor.reach_event(event);
     }

@@ -17,6 +17,6 @@ struct Survey {
 
 enum class Reach : bool { from_machine_events, everything };
 
-[[nodiscard]] Survey survey(const binder::Program& program, Reach reach);
+[[nodiscard]] Survey survey(const binder::Program& program, Reach reach, const binder::Block* aside = nullptr);
 
 } // namespace rpgdb::compiler

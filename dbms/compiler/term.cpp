@@ -136,7 +136,7 @@ TermPtr operation(const image::Instruction& instruction, std::vector<TermPtr> op
     const Op op = instruction.op;
     Term term{Term::Kind::operation, std::move(ranges), std::move(operands), instruction};
     term.pure = op != Op::roll && op != Op::check_range && op != Op::ask_number;
-    if (op == Op::cell_bits || op == Op::cell_terrain) {
+    if (op == Op::cell_bits || op == Op::cell_terrain || op == Op::toward) {
         term.reads = {Location::map};
     }
     return composed(std::move(term), std::string(info(op).operands.empty() ? info(op).name : ""));

@@ -37,8 +37,10 @@ void finish_routine(Scope& scope, const Span& span) {
 
 } // namespace
 
-Unit::Unit(const catalog::Catalog& catalog, const binder::Program& program, Survey survey, Knowledge knowledge)
-    : program_(program), content_(catalog, std::move(survey), knowledge, assembler_), scratch_(assembler_.symbol()) {
+Unit::Unit(const catalog::Catalog& catalog, const binder::Program& program, Survey survey, Knowledge knowledge,
+           const Options& options)
+    : program_(program), options_(options), content_(catalog, std::move(survey), knowledge, assembler_),
+      scratch_(assembler_.symbol()) {
     const auto reserve = [&](int words) {
         return image::Operand{scratch_, std::exchange(shared_size_, shared_size_ + 2 * words)};
     };
@@ -121,18 +123,27 @@ const Routine* Unit::view() {
     return routine.does_nothing ? nullptr : &routine;
 }
 
-std::pair<Symbol, Symbol> Unit::main_loop() {
+int Unit::log(const std::string& name) {
+    auto found = std::ranges::find(logs_, name);
+    if (found == logs_.end()) {
+        found = logs_.insert(found, name);
+    }
+    return static_cast<int>(found - logs_.begin());
+}
+
+Entries Unit::main_loop() {
     const Symbol resume = assembler_.symbol();
+    const Symbol aside = options_.aside != nullptr ? assembler_.symbol() : resume;
     const Routine& main = routine("main loop", {}, [&](Routine& routine) {
         Scope scope(*this, routine);
-        compile_main_loop(scope, resume);
+        compile_main_loop(scope, resume, aside);
         if (routine.drawing) {
-            throw Error(*routine.drawing, "DRAW and PRINT work only while the view is being drawn",
+            throw Error(*routine.drawing, "DRAW, PRINT, CLEAR and beat() work only while the view is being drawn",
                         "keep what is to be shown in a column, and show it in a rule ON draw");
         }
         add_code(routine.name, std::move(scope.code), {}, routine.start);
     });
-    return {main.start, resume};
+    return {main.start, resume, aside};
 }
 
 Symbol Unit::add_code(const std::string& name, image::Code code, const Span& span, Symbol at) {
@@ -182,6 +193,7 @@ void Unit::link(image::Image& image) {
     }
     assembler_.link(image);
     content_.describe_columns(image);
+    image.logs = logs_;
 }
 
 } // namespace rpgdb::compiler

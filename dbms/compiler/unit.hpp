@@ -4,6 +4,7 @@
 // routine calls, and routines that are never active together share their room.
 #pragma once
 
+#include "dbms/compiler/options.hpp"
 #include "dbms/compiler/term.hpp"
 
 namespace rpgdb::compiler {
@@ -36,10 +37,19 @@ struct Queue {
     std::vector<image::Operand> arrays;
 };
 
+/// The places where a machine enters the main loop: see image::Image.
+struct Entries {
+    image::Symbol start{};
+    image::Symbol resume{};
+    image::Symbol aside{};
+};
+
 class Unit {
 public:
-    Unit(const catalog::Catalog& catalog, const binder::Program& program, Survey survey, Knowledge knowledge);
+    Unit(const catalog::Catalog& catalog, const binder::Program& program, Survey survey, Knowledge knowledge,
+         const Options& options = {});
 
+    [[nodiscard]] const Options& options() const { return options_; }
     [[nodiscard]] const binder::Program& program() const { return program_; }
     [[nodiscard]] image::Assembler& assembler() { return assembler_; }
     [[nodiscard]] Content& content() { return content_; }
@@ -53,8 +63,10 @@ public:
     const Routine& function(const binder::Function& function);
     /// The event `draw`; null if there is nothing to draw, or while it is itself being compiled.
     const Routine* view();
-    /// The routine that raises the machine's events, and the label in it where a game goes on.
-    std::pair<image::Symbol, image::Symbol> main_loop();
+    /// The routine that raises the machine's events.
+    Entries main_loop();
+    /// The number of an entry of Image::logs.
+    [[nodiscard]] int log(const std::string& name);
 
     /// Takes finished code, whose callees have all been added. Throws Error if a machine has no room for it.
     image::Symbol add_code(const std::string& name, image::Code code, const Span& span,
@@ -72,6 +84,8 @@ private:
     const Routine& routine(const std::string& name, const Span& call, const std::function<void(Routine&)>& compile);
 
     const binder::Program& program_;
+    Options options_;
+    std::vector<std::string> logs_;
     image::Assembler assembler_;
     Content content_;
     image::Symbol scratch_;

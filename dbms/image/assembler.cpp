@@ -32,7 +32,7 @@ Operand* Instruction::target() {
 }
 
 int Instruction::pops() const {
-    const bool takes_arguments = op == Op::say || op == Op::draw_label || op == Op::offer;
+    const bool takes_arguments = op == Op::say || op == Op::draw_label || op == Op::offer || op == Op::log;
     return info(op).pops + (takes_arguments ? operands[0].offset : 0);
 }
 

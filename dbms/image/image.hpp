@@ -72,7 +72,12 @@ struct Verb {
     /// A small Latin letter, a digit, ' ' or '\n'; 0 for none.
     char key = 0;
     Pad pad = Pad::none;
+
+    /// The machine itself takes these two, and asks for a slot. No rule hears of them.
+    [[nodiscard]] bool is_machines() const { return id == "save" || id == "load"; }
 };
+
+inline constexpr int save_slots = 3;
 
 /// Where a table's column lies, for whoever reads a running game or a raw export.
 struct ColumnLayout {
@@ -115,12 +120,17 @@ struct Image {
     /// Where a new game begins, and where a game goes on after a fault or a load. Both lead to await_command.
     FarAddress start{};
     FarAddress resume{};
+    /// Runs the actions of a test, if the compiler was given any, and then goes on as `resume` does.
+    FarAddress aside{};
 
     /// In these four, row or number n is at [n - 1].
     std::vector<Zone> zones;
     std::vector<Text> texts;
     std::vector<Picture> pictures;
     std::vector<Verb> verbs;
+
+    /// The clock raises `tick`, and commands do not.
+    bool is_real_time = false;
 
     std::string title;
     Picture font;
@@ -132,6 +142,8 @@ struct Image {
     std::vector<std::vector<std::string>> names;
     std::vector<ColumnLayout> columns;
     std::vector<Routine> routines;
+    /// What `log` writes to: a table's name, or "rule NAME" where rules are traced.
+    std::vector<std::string> logs;
 };
 
 } // namespace rpgdb::image

@@ -18,6 +18,9 @@ inline constexpr int text_columns = 42;
 inline constexpr int text_lines = 24;
 inline constexpr int label_lines = 15;
 
+inline constexpr int highest_pitch = 59;
+inline constexpr int longest_sound = 100;
+
 enum class Pixel : std::uint8_t { clear, paper, ink };
 
 /// Black on white with holes; row by row from the top.

@@ -79,6 +79,29 @@ bool Machine::write_cell(int zone, int place, int bits) {
     return true;
 }
 
+int Machine::toward(int from_zone, int from, int goal_zone, int goal, int mask) {
+    if (from_zone == 0 || from_zone != goal_zone) {
+        return 0;
+    }
+    const std::uint8_t* edits = &ram_[image::CellEdits::address];
+    return ways_.toward(image(), {edits, 1 + std::size_t{*edits} * image::CellEdits::entry_size},
+                        static_cast<image::Row>(from_zone), from, goal, static_cast<std::uint16_t>(mask));
+}
+
+void Machine::draw_map(int side, int tiles, const std::int16_t* arguments) {
+    const auto [zone, corner, columns, rows, left, top] =
+        std::array<int, 6>{arguments[0], arguments[1], arguments[2], arguments[3], arguments[4], arguments[5]};
+    for (int row = 0; row < rows; ++row) {
+        for (int column = 0; column < columns; ++column) {
+            const auto [reached, place] = offset_cell(image(), zone, corner, column, rows - 1 - row);
+            const int terrain = reached == 0 ? 0 : image().zones.at(reached - 1).palette[cell_bits(reached, place) & 7];
+            if (const int picture = far_word(tiles + 2 * terrain)) {
+                frame_.pictures.push_back({picture, left + column * side, top + row * side * 8});
+            }
+        }
+    }
+}
+
 int Machine::execute() {
     using image::Op;
     // The registers are locals, since a store to RAM might alias any member.
@@ -245,6 +268,12 @@ int Machine::execute() {
             push(program_->next_in_zone(pop_row(), after));
             break;
         }
+        case Op::toward: {
+            depth -= 5;
+            const std::int16_t* given = &stack_[depth];
+            push(toward(given[0], given[1], given[2], given[3], given[4]));
+            break;
+        }
 
         case Op::say:
             if (const Phrase phrase = pop_phrase(step.a); audience_ != Audience::none) {
@@ -255,6 +284,8 @@ int Machine::execute() {
             if (audience_ == Audience::viewer) {
                 frame_.pictures.clear();
                 frame_.labels.clear();
+                frame_.is_page = frame_.is_animated = false;
+                view_step_ = step.a;
                 enter(step.a);
             }
             break;
@@ -273,12 +304,30 @@ int Machine::execute() {
             frame_.labels.push_back({pop(), column, width, phrase});
             break;
         }
+        case Op::draw_map: draw_map(step.a, step.b, &stack_[depth -= 6]); break;
+        case Op::clear_screen: frame_ = {.is_page = true, .is_animated = frame_.is_animated}; break;
+        case Op::beat:
+            frame_.is_animated = true;
+            push(beat_);
+            break;
+        case Op::beep:
+            if (depth -= 2; audience_ == Audience::viewer) {
+                sounds_.push_back({stack_[depth], stack_[depth + 1]});
+            }
+            break;
+        case Op::log:
+            depth = static_cast<std::uint8_t>(depth - step.a);
+            note(step.b, std::span(stack_).subspan(depth, step.a));
+            break;
 
         case Op::await_command:
+            checkpoint_log_size_ = log_.size();
             checkpoint_.assign(state().begin(), state().end());
             await(Awaiting::command, 1, static_cast<int>(image().verbs.size()));
             return suspend(0);
         case Op::menu_begin:
+        case Op::typed_begin:
+            question_.is_typed = step.op == Op::typed_begin;
             question_.menu.clear();
             offers_to_pick_ = 0;
             break;
@@ -293,10 +342,11 @@ int Machine::execute() {
             break;
         }
         case Op::menu_wait:
-            if (question_.menu.empty()) {
+            if (question_.menu.empty() && !question_.is_typed) {
                 break;
             }
             question_.can_cancel = step.a != 0;
+            question_.has_default = step.a == 2;
             await(Awaiting::pick, 1, static_cast<int>(question_.menu.size()));
             return suspend(0);
         case Op::ask_number: {

@@ -5,10 +5,13 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <tuple>
 
 namespace rpgdb::machine {
 
 namespace {
+
+constexpr std::string_view traced = "rule ";
 
 bool is_mid_command(const Question& question) {
     return question.awaiting == Awaiting::pick || question.awaiting == Awaiting::number;
@@ -16,15 +19,14 @@ bool is_mid_command(const Question& question) {
 
 } // namespace
 
-Machine::Machine(const Program& program) : program_(&program), ram_(0x10001) {
+Machine::Machine(const Program& program, Audience audience) : program_(&program), audience_(audience), ram_(0x10001) {
     if (image::ram_base + image().ram.size() + image().scratch_size > ram_.size()) {
         throw std::invalid_argument("the image does not fit the machine's memory");
     }
     std::ranges::copy(image().ram, &ram_[image::ram_base]);
 }
 
-Machine::Machine(const Program& program, std::uint64_t seed, Audience audience) : Machine(program) {
-    audience_ = audience;
+Machine::Machine(const Program& program, std::uint64_t seed, Audience audience) : Machine(program, audience) {
     const std::uint32_t generator = image::generator_for(seed);
     set_word(image::generator_address, static_cast<int>(generator & 0xFFFFU));
     set_word(image::generator_address + 2, static_cast<int>(generator >> 16U));
@@ -32,22 +34,60 @@ Machine::Machine(const Program& program, std::uint64_t seed, Audience audience) 
     run();
 }
 
+void Machine::load(std::span<const std::uint8_t> state, image::FarAddress at) {
+    if (state.size() != image().state_size) {
+        throw std::invalid_argument("the state is not of this image");
+    }
+    checkpoint_ = image::Bytes(state.begin(), state.end());
+    std::ranges::copy(checkpoint_, &ram_[image::ram_base]);
+    std::fill_n(&ram_[image::ram_base + image().ram.size()], image().scratch_size, 0);
+    checkpoint_log_size_ = log_.size();
+    stack_depth_ = call_depth_ = 0;
+    question_ = {};
+    next_step_ = program_->step_at(at);
+    run();
+}
+
+void Machine::use_slot(int slot) {
+    image::Bytes& kept = slots_.at(slot - 1);
+    if (image().verbs.at(question_.slot_for - 1).id == "save") {
+        kept = checkpoint_;
+    }
+    load(kept.empty() ? checkpoint_ : kept, image().resume);
+}
+
 void Machine::give(Input input) {
     if (!accepts(input)) {
         throw std::invalid_argument("the game does not wait for this input");
     }
+    if (question_.slot_for != 0) {
+        use_slot(input.value);
+        return;
+    }
+    if (input.kind == Input::Kind::command && image().verbs[input.value - 1].is_machines()) {
+        fault_ = 0;
+        question_.slot_for = static_cast<image::Row>(input.value);
+        await(Awaiting::number, 1, image::save_slots);
+        return;
+    }
     if (input.kind == Input::Kind::pick) {
         offers_to_pick_ = input.value;
+        const auto typed = [&](int option) { return folded(spell(image(), question_.menu[option - 1].label)); };
+        for (int earlier = input.value - 1; question_.is_typed && earlier > 0; --earlier) {
+            offers_to_pick_ = typed(earlier) == typed(input.value) ? earlier : offers_to_pick_;
+        }
         next_step_ = program_->steps()[next_step_ - 1].b;
     } else if (input.kind != Input::Kind::cancel) {
-        stack_[stack_depth_++] = static_cast<std::int16_t>(input.value);
+        stack_[stack_depth_++] = static_cast<std::int16_t>(input.kind == Input::Kind::tick ? 0 : input.value);
     }
     question_.menu.clear();
+    question_.is_typed = false;
     run();
 }
 
 void Machine::run() {
     fuel_ = image::fuel;
+    beat_ = 0;
     fault_ = 0;
     while (const int text = execute()) {
         // A second fault comes from the way back to the prompt, and would come again for ever.
@@ -59,6 +99,8 @@ void Machine::run() {
         std::ranges::copy(checkpoint_, &ram_[image::ram_base]);
         stack_depth_ = call_depth_ = 0;
         question_.menu.clear();
+        question_.is_typed = false;
+        log_.resize(checkpoint_log_size_);
         if (!can_resume) {
             await(Awaiting::nothing, 0, 0);
             return;
@@ -88,6 +130,31 @@ std::vector<std::string> Machine::take_story() {
     return paragraphs;
 }
 
+std::vector<std::string> Machine::take_fired() {
+    std::vector<std::string> rules;
+    for (const std::uint16_t log : std::exchange(fired_, {})) {
+        rules.push_back(image().logs.at(log).substr(traced.size()));
+    }
+    return rules;
+}
+
+void Machine::note(int log, std::span<const std::int16_t> words) {
+    if (words.empty()) {
+        fired_.push_back(static_cast<std::uint16_t>(log));
+        return;
+    }
+    log_.insert(log_.end(), {static_cast<std::int16_t>(log), static_cast<std::int16_t>(words.size())});
+    log_.insert(log_.end(), words.begin(), words.end());
+}
+
+void Machine::animate() {
+    if (frame_.is_animated) {
+        beat_ = (beat_ + 1) % 256;
+        frame_ = {};
+        run_aside(view_step_);
+    }
+}
+
 std::span<const std::uint8_t> Machine::state() const {
     return {&ram_[image::ram_base], image().state_size};
 }
@@ -107,6 +174,8 @@ Snapshot Machine::snapshot() const {
     Snapshot snapshot;
     snapshot.question_ = question_;
     snapshot.next_step_ = next_step_;
+    snapshot.log_size_ = log_.size();
+    snapshot.checkpoint_log_size_ = checkpoint_log_size_;
     snapshot.has_checkpoint_ = !checkpoint_.empty();
     snapshot.memory_.assign(state().begin(), state().end());
     if (is_mid_command(question_)) {
@@ -137,8 +206,13 @@ void Machine::restore(const Snapshot& snapshot) {
     call_depth_ = static_cast<std::uint8_t>(snapshot.calls_.size());
     fault_ = 0;
     story_.clear();
-    frame_.pictures.clear();
-    frame_.labels.clear();
+    frame_ = {};
+    sounds_.clear();
+    fired_.clear();
+    if (snapshot.log_size_ <= log_.size()) {
+        log_.resize(snapshot.log_size_);
+    }
+    checkpoint_log_size_ = std::min(snapshot.checkpoint_log_size_, log_.size());
 }
 
 std::optional<std::int16_t> Machine::call(const image::Function& function, std::span<const std::int16_t> arguments) {
@@ -148,15 +222,18 @@ std::optional<std::int16_t> Machine::call(const image::Function& function, std::
     for (std::size_t i = 0; i < arguments.size(); ++i) {
         set_word(function.arguments[i], arguments[i]);
     }
-    const Question question = question_;
-    const int next_step = next_step_;
+    return run_aside(program_->step_at(function.start)) ? std::optional(word(function.results.at(0))) : std::nullopt;
+}
+
+bool Machine::run_aside(int step) {
+    const auto kept =
+        std::tuple(next_step_, stack_depth_, call_depth_, question_.awaiting, question_.low, question_.high);
     calls_[call_depth_++] = static_cast<int>(program_->steps().size()) - 1;
-    next_step_ = program_->step_at(function.start);
-    const bool faulted = execute() != 0;
-    stack_depth_ = call_depth_ = 0;
-    next_step_ = next_step;
-    await(question.awaiting, question.low, question.high);
-    return faulted ? std::nullopt : std::optional(word(function.results.at(0)));
+    next_step_ = step;
+    fuel_ = image::fuel;
+    const bool came_back = execute() == 0;
+    std::tie(next_step_, stack_depth_, call_depth_, question_.awaiting, question_.low, question_.high) = kept;
+    return came_back;
 }
 
 } // namespace rpgdb::machine

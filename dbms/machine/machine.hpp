@@ -9,9 +9,11 @@
 #include "dbms/image/function.hpp"
 #include "dbms/machine/playable.hpp"
 #include "dbms/machine/program.hpp"
+#include "dbms/machine/ways.hpp"
 
 #include <optional>
 #include <span>
+#include <utility>
 
 namespace rpgdb::machine {
 
@@ -25,6 +27,8 @@ class Snapshot {
     Question question_;
     int next_step_ = 0;
     bool has_checkpoint_ = false;
+    std::size_t log_size_ = 0;
+    std::size_t checkpoint_log_size_ = 0;
     /// The state; in the middle of a command, then also the scratch and the checkpoint.
     image::Bytes memory_;
     std::vector<std::int16_t> stack_;
@@ -35,8 +39,11 @@ class Machine final : public Playable {
 public:
     /// Starts a new game. The program must outlive the machine.
     Machine(const Program& program, std::uint64_t seed, Audience audience = Audience::viewer);
-    /// Starts no game: such a machine is for call().
-    explicit Machine(const Program& program);
+    /// Starts no game: such a machine is for call() or load().
+    explicit Machine(const Program& program, Audience audience = Audience::none);
+
+    /// Goes on from a state of this image, at Image::resume or at Image::aside.
+    void load(std::span<const std::uint8_t> state, image::FarAddress at);
 
     [[nodiscard]] const image::Image& image() const override { return program_->image(); }
     [[nodiscard]] const Question& question() const override { return question_; }
@@ -48,12 +55,27 @@ public:
     /// The last frame drawn for an Audience::viewer.
     [[nodiscard]] const Frame& frame() const { return frame_; }
 
+    /// Draws a Frame::is_animated again, one beat on.
+    void animate();
+    /// The sounds made for an Audience::viewer since the last call.
+    [[nodiscard]] std::vector<Sound> take_sounds() { return std::exchange(sounds_, {}); }
+    /// With compiler::Options::trace, the names of the rules that have fired since the last call.
+    [[nodiscard]] std::vector<std::string> take_fired();
+    /// What LOG has written: for each entry the number of its log, a count, and so many words.
+    [[nodiscard]] std::span<const std::int16_t> log() const { return log_; }
+    void clear_log() { log_.resize(checkpoint_log_size_ = 0); }
+
     [[nodiscard]] std::span<const std::uint8_t> state() const;
+    /// The state at the last prompt, which is what a save holds. Empty before the first.
+    [[nodiscard]] std::span<const std::uint8_t> checkpoint() const { return checkpoint_; }
+    /// What the verb `save` has kept. A slot is empty until then, and `load` passes over it.
+    [[nodiscard]] std::array<image::Bytes, image::save_slots>& slots() { return slots_; }
     /// A value of a column as the opcodes read it.
     [[nodiscard]] std::int16_t read(const image::ColumnLayout& column, image::Row row) const;
 
     [[nodiscard]] Snapshot snapshot() const;
-    /// The snapshot may come from any machine of the same program. Story and frame are cleared.
+    /// The snapshot may come from any machine of the same program. Story and frame are cleared, and the log is
+    /// cut to the length that it had.
     void restore(const Snapshot& snapshot);
 
     /// Evaluates a pure function on the present state, and gives the first word of its result; nothing if it faults.
@@ -82,6 +104,13 @@ private:
     [[nodiscard]] int find_edit(int zone, int place) const;
     [[nodiscard]] int cell_bits(int zone, int place) const;
     [[nodiscard]] bool write_cell(int zone, int place, int bits);
+    [[nodiscard]] int toward(int from_zone, int from, int goal_zone, int goal, int mask);
+    /// `arguments` are those of the opcode, from the stack.
+    void draw_map(int side, int tiles, const std::int16_t* arguments);
+    void note(int log, std::span<const std::int16_t> words);
+    void use_slot(int slot);
+    /// Runs a routine in the middle of a wait, and says whether it came back without a fault.
+    bool run_aside(int step);
     void await(Awaiting what, int low, int high);
 
     const Program* program_;
@@ -103,6 +132,15 @@ private:
     std::uint16_t fault_ = 0;
     std::vector<Phrase> story_;
     Frame frame_;
+    /// The routine that drew it.
+    int view_step_ = 0;
+    int beat_ = 0;
+    std::vector<Sound> sounds_;
+    std::vector<std::uint16_t> fired_;
+    std::vector<std::int16_t> log_;
+    std::size_t checkpoint_log_size_ = 0;
+    std::array<image::Bytes, image::save_slots> slots_;
+    Ways ways_;
     std::uint64_t steps_run_ = 0;
 };
 

@@ -40,4 +40,20 @@ std::string spell(const image::Image& image, const DrawnLabel& label) {
     return fitted.append(std::max(room, 0), ' ');
 }
 
+std::string folded(std::string_view text) {
+    text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
+    std::string small(text.substr(0, text.find_last_not_of(' ') + 1));
+    for (std::size_t i = 0; i < small.size(); ++i) {
+        const int next = static_cast<std::uint8_t>(small[i + 1]);
+        if (small[i] >= 'A' && small[i] <= 'Z') {
+            small[i] = static_cast<char>(small[i] - 'A' + 'a');
+        } else if (small[i] == '\xD0' && next >= 0x80 && next < 0xB0) { // U+0400 to U+042F
+            const int letter = 0x380 + next + (next < 0x90 ? 0x50 : 0x20);
+            small[i] = static_cast<char>(0xC0 | letter >> 6);
+            small[++i] = static_cast<char>(0x80 | (letter & 0x3F));
+        }
+    }
+    return small;
+}
+
 } // namespace rpgdb::machine

@@ -43,6 +43,19 @@ struct DrawnLabel {
 struct Frame {
     std::vector<DrawnPicture> pictures;
     std::vector<DrawnLabel> labels;
+    /// It began with CLEAR: there is no backdrop, no earlier label, and no view unless there are pictures.
+    bool is_page = false;
+    /// It read beat(): see Machine::animate().
+    bool is_animated = false;
 };
+
+struct Sound {
+    int pitch = 0;
+    int length = 0;
+    bool operator==(const Sound&) const = default;
+};
+
+/// As a typed line is compared: in small Latin and Cyrillic letters, without outer spaces.
+[[nodiscard]] std::string folded(std::string_view text);
 
 } // namespace rpgdb::machine

@@ -9,6 +9,7 @@ bool Playable::accepts(Input input) const {
     case Input::Kind::pick: return awaiting() == Awaiting::pick && in_range;
     case Input::Kind::number: return awaiting() == Awaiting::number && in_range;
     case Input::Kind::cancel: return awaiting() == Awaiting::pick && question().can_cancel;
+    case Input::Kind::tick: return awaiting() == Awaiting::command && image().is_real_time;
     }
     return false;
 }

@@ -10,9 +10,10 @@ namespace rpgdb::machine {
 enum class Awaiting : std::uint8_t { command, pick, number, nothing };
 
 struct Input {
-    enum class Kind : std::uint8_t { command, pick, cancel, number };
+    enum class Kind : std::uint8_t { command, pick, cancel, number, tick };
     Kind kind{};
-    /// A row of Image::verbs, an option's place in the menu from 1, or the number.
+    /// A row of Image::verbs, an option's place in the menu from 1, or the number. A tick, which is a second of
+    /// a real-time world, has none.
     int value = 0;
     bool operator==(const Input&) const = default;
 };
@@ -25,6 +26,12 @@ struct Question {
     int high = 0;
     std::vector<Option> menu;
     bool can_cancel = false;
+    /// A script that goes on to its next verb has cancelled.
+    bool has_default = false;
+    /// The menu is hidden, and the player types a label. A line that is none of them cancels.
+    bool is_typed = false;
+    /// The verb `save` or `load`, while the number asked for is its slot.
+    image::Row slot_for = 0;
 };
 
 class Playable {

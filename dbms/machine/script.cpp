@@ -9,27 +9,21 @@ namespace rpgdb::machine {
 
 namespace {
 
+using Words = std::span<const std::string>;
+
 constexpr std::array<std::string_view, 12> filler_words{"a",  "an",   "at", "for", "from", "in",
                                                         "on", "into", "of", "the", "to",   "with"};
-
-std::string in_small_letters(std::string_view word) {
-    std::string small(word);
-    for (char& letter : small) {
-        letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-    }
-    return small;
-}
 
 /// The words that the machine takes now, in the order of their values. Numbers are not listed.
 std::vector<std::string> known_words(const Playable& machine) {
     std::vector<std::string> words;
     if (machine.awaiting() == Awaiting::command) {
         for (const image::Verb& verb : machine.image().verbs) {
-            words.push_back(in_small_letters(verb.id));
+            words.push_back(folded(verb.id));
         }
     }
     for (const Option& option : machine.question().menu) {
-        words.push_back(in_small_letters(option_name(machine.image(), option)));
+        words.push_back(folded(option_name(machine.image(), option)));
     }
     return words;
 }
@@ -47,6 +41,70 @@ std::optional<Input> input_for(const Playable& machine, const std::string& word)
         return std::nullopt;
     }
     return machine.accepts(input) ? std::optional(input) : std::nullopt;
+}
+
+bool is_filler(const std::string& word) {
+    return std::ranges::find(filler_words, word) != filler_words.end();
+}
+
+std::string joined(Words words, char between) {
+    std::string all;
+    for (const std::string& word : words) {
+        all += all.empty() ? word : between + word;
+    }
+    return all;
+}
+
+std::vector<std::string> label_words(const Playable& machine, const Option& option) {
+    return parse_script_line(machine.image().texts.empty() ? "" : spell(machine.image(), option.label), 0).words;
+}
+
+/// All of `words` are what the player types.
+Input typed_input(const Playable& machine, Words words) {
+    const std::vector<Option>& menu = machine.question().menu;
+    for (const Words line : {words.subspan(words.front() == "type" ? 1 : 0), words}) {
+        for (std::size_t i = 0; i < menu.size(); ++i) {
+            if (std::ranges::equal(line, label_words(machine, menu[i]))) {
+                return {Input::Kind::pick, static_cast<int>(i) + 1};
+            }
+        }
+    }
+    return {Input::Kind::cancel};
+}
+
+/// Takes the longest run of words that answers the question: a key, which may be spelt with spaces, a number, or a
+/// label. Failing those, after the verb, words that only one label holds will do.
+std::optional<Input> take_input(const Playable& machine, Words& words, bool is_first) {
+    constexpr std::size_t longest_run = 12;
+    if (machine.question().is_typed) {
+        return typed_input(machine, std::exchange(words, {}));
+    }
+    std::vector<std::vector<std::string>> labels;
+    for (const Option& option : machine.question().menu) {
+        labels.push_back(label_words(machine, option));
+    }
+    for (std::size_t length = std::min(words.size(), longest_run); length > 0; --length) {
+        const Words run = words.first(length);
+        std::optional<Input> input = input_for(machine, joined(run, '_'));
+        const auto only_label = [&](auto matches) {
+            if (!input && std::ranges::count_if(labels, matches) == 1) {
+                input = {Input::Kind::pick,
+                         static_cast<int>(std::ranges::find_if(labels, matches) - labels.begin()) + 1};
+            }
+        };
+        only_label([&](Words label) { return std::ranges::equal(label, run); });
+        if (!is_first && !is_filler(run.front()) && !is_filler(run.back()) &&
+            (run.front()[0] < '0' || run.front()[0] > '9')) {
+            only_label([&](Words label) {
+                return std::search(label.begin(), label.end(), run.begin(), run.end()) != label.end();
+            });
+        }
+        if (input) {
+            words = words.subspan(length);
+            return input;
+        }
+    }
+    return std::nullopt;
 }
 
 std::string complaint(const Playable& machine, const std::string& word) {
@@ -74,6 +132,22 @@ void give_input(Playable& machine, Input input, const InputListener& listener) {
     machine.give(input);
 }
 
+void play_ticks(Playable& machine, const ScriptLine& line, const InputListener& listener) {
+    constexpr int most_ticks = 1000000;
+    const std::string count = line.words.size() == 1 ? "1" : joined(Words(line.words).subspan(1), ' ');
+    int seconds = 0;
+    if (std::from_chars(count.data(), count.data() + count.size(), seconds).ptr != count.data() + count.size() ||
+        seconds < 1 || seconds > most_ticks) {
+        throw ScriptError(line.number, fmt::format("tick takes a number of seconds from 1 to {}", most_ticks));
+    }
+    if (!machine.image().is_real_time) {
+        throw ScriptError(line.number, "only a world with game.real_time has a clock; here each command is a tick");
+    }
+    do { // A menu or the end of the game stops the clock.
+        give_input(machine, {Input::Kind::tick}, listener);
+    } while (--seconds > 0 && machine.awaiting() == Awaiting::command && !machine.fault());
+}
+
 } // namespace
 
 ScriptLine parse_script_line(std::string_view text, int number) {
@@ -86,7 +160,7 @@ ScriptLine parse_script_line(std::string_view text, int number) {
     ScriptLine line{number};
     for (std::size_t start = text.find_first_not_of(spaces); start != std::string_view::npos;) {
         const std::size_t end = text.find_first_of(spaces, start);
-        line.words.push_back(in_small_letters(text.substr(start, end - start)));
+        line.words.push_back(folded(text.substr(start, end - start)));
         start = text.find_first_not_of(spaces, end);
     }
     return line;
@@ -105,37 +179,76 @@ std::vector<ScriptLine> parse_script(std::string_view text) {
 }
 
 void play_line(Playable& machine, const ScriptLine& line, const InputListener& listener) {
-    for (const std::string& word : line.words) {
-        const bool is_first = &word == &line.words.front();
-        const auto is_this_verb = [&](const image::Verb& verb) { return in_small_letters(verb.id) == word; };
-        if (is_first && machine.awaiting() == Awaiting::number &&
-            std::ranges::any_of(machine.image().verbs, is_this_verb)) {
-            end_script(machine, listener);
-            if (machine.fault()) {
-                return;
-            }
+    if (line.words.empty()) {
+        return;
+    }
+    const std::string& first = line.words.front();
+    const bool is_verb =
+        std::ranges::any_of(machine.image().verbs, [&](const auto& verb) { return folded(verb.id) == first; });
+    if (has_default(machine) && (is_verb || first == "tick") && !input_for(machine, first)) {
+        end_script(machine, listener);
+        if (machine.fault()) {
+            return;
         }
+    }
+    if (first == "tick" && !is_verb && machine.awaiting() == Awaiting::command) {
+        play_ticks(machine, line, listener);
+        return;
+    }
+    for (Words rest = line.words; !rest.empty();) {
+        const bool is_first = rest.size() == line.words.size();
         const bool at_prompt = machine.awaiting() == Awaiting::command;
-        if (const auto input = input_for(machine, word); input && (is_first || !at_prompt)) {
+        const std::string& word = rest.front();
+        if (const auto input = is_first || !at_prompt ? take_input(machine, rest, is_first) : std::nullopt) {
             give_input(machine, *input, listener);
             if (machine.fault()) {
                 return;
             }
-        } else if (is_first && word == "choose") {
+            continue;
+        }
+        if (is_first && word == "choose") {
             if (at_prompt || line.words.size() == 1) {
                 throw ScriptError(line.number, at_prompt ? "no menu is open" : "say what to choose");
             }
-        } else if (is_first || std::ranges::find(filler_words, word) == filler_words.end()) {
+        } else if (is_first || !is_filler(word)) {
             throw ScriptError(line.number, at_prompt && !is_first
                                                ? fmt::format("nothing asks for '{}'; write one command a line", word)
                                                : complaint(machine, word));
         }
+        rest = rest.subspan(1);
     }
 }
 
+std::string script_words(const Playable& machine, Input input) {
+    const Question& question = machine.question();
+    switch (input.kind) {
+    case Input::Kind::command: return machine.image().verbs.at(input.value - 1).id;
+    case Input::Kind::tick: return "tick";
+    case Input::Kind::cancel: return question.is_typed ? "type" : "cancel";
+    case Input::Kind::number: return std::to_string(input.value);
+    case Input::Kind::pick: break;
+    }
+    const Option& option = question.menu.at(input.value - 1);
+    if (question.is_typed) {
+        return "type " + joined(label_words(machine, option), ' ');
+    }
+    const std::string name = folded(option_name(machine.image(), option));
+    const bool is_plain = parse_script_line(name, 0).words == std::vector{name} && input_for(machine, name) == input;
+    return is_plain ? name : std::to_string(input.value);
+}
+
+bool has_default(const Playable& machine) {
+    return machine.awaiting() == Awaiting::number ||
+           (machine.awaiting() == Awaiting::pick && machine.question().has_default);
+}
+
 void end_script(Playable& machine, const InputListener& listener) {
-    if (machine.awaiting() == Awaiting::number) {
-        give_input(machine, {Input::Kind::number, machine.question().low}, listener);
+    constexpr int most_answers = 100; // A rule may ask again for ever.
+    for (int answers = 0; answers < most_answers && has_default(machine); ++answers) {
+        const bool is_number = machine.awaiting() == Awaiting::number;
+        give_input(machine,
+                   {is_number ? Input::Kind::number : Input::Kind::cancel, is_number ? machine.question().low : 0},
+                   listener);
     }
 }
 

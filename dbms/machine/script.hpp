@@ -4,6 +4,9 @@
 //     use brass_key on door    # the rest answer its menus and questions, by key or by number
 //     choose attack            # answers a menu that is already open; `choose` may be left out
 //     cancel                   # leaves a menu that has an ELSE
+//     take brass key           # an option's label will do, or words that only its label has
+//     type open sesame         # answers a CHOOSE TYPED; `type` may be left out
+//     tick 10                  # ten seconds of a real-time world
 //
 // A byte order mark, CRLF, letter case and stray spaces are harmless, and so are small words such as `on`.
 #pragma once
@@ -44,9 +47,13 @@ using InputListener = std::function<void(Input)>;
 /// word that the game cannot take; the words before it have been played.
 void play_line(Playable& machine, const ScriptLine& line, const InputListener& listener = {});
 
-/// A number that a script leaves out is the lowest allowed, so `wait` is `wait 1`. play_line sees to that when the
-/// next verb comes; this does when the script ends.
+/// A number that a script leaves out is the lowest allowed, so `wait` is `wait 1`, and a menu with a DEFAULT takes
+/// that. play_line sees to both when the next verb comes; end_script does when the script ends.
+[[nodiscard]] bool has_default(const Playable& machine);
 void end_script(Playable& machine, const InputListener& listener = {});
+
+/// What a script says to give this input now. A verb, `tick` and `type` start a line, and `type` ends it.
+[[nodiscard]] std::string script_words(const Playable& machine, Input input);
 
 /// What a script calls an option.
 [[nodiscard]] const std::string& option_name(const image::Image& image, const Option& option);

@@ -186,6 +186,10 @@ void execute(const Call& call, const ast::CreateRule& /*creation*/) {
     define(call);
 }
 
+void execute(const Call& call, const ast::CreateTest& /*creation*/) {
+    define(call);
+}
+
 void execute(const Call& call, const ast::Drop& drop) {
     const DefinitionKind kind = catalog::kind_of(drop.kind);
     if (drop.if_exists && call.catalog().definitions().find(kind, drop.name.text) == nullptr) {

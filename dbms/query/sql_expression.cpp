@@ -136,6 +136,10 @@ SqlWriter::Sql SqlWriter::choice(const binder::Expr& expr, ast::Case form) {
 }
 
 SqlWriter::Sql SqlWriter::call(const binder::Expr& expr, const binder::Call& call) {
+    if (call.function == binder::Builtin::beat || call.function == binder::Builtin::toward) {
+        throw Error(expr.span, "only rules have this function",
+                    call.function == binder::Builtin::toward ? "a query can use route()" : "");
+    }
     if (call.function == binder::Builtin::roll) {
         throw Error(expr.span, "only rules roll dice",
                     "a query can use avg_roll(), min_roll(), max_roll() and chance()");

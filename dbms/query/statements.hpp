@@ -36,6 +36,7 @@ void execute(const Call& call, const ast::CreateFunction& creation);
 void execute(const Call& call, const ast::CreateProcedure& creation);
 void execute(const Call& call, const ast::CreateEvent& creation);
 void execute(const Call& call, const ast::CreateRule& creation);
+void execute(const Call& call, const ast::CreateTest& creation);
 void execute(const Call& call, const ast::Drop& drop);
 // alter.cpp
 void execute(const Call& call, const ast::AlterTable& alteration);

@@ -46,18 +46,33 @@ void attach_compiler(query::World& world) {
     world.explain_code = [&world](const ast::ExplainCode& request) { return list_code(world, request); };
 }
 
-image::Image build_image(query::World& world) {
-    return compiler::compile(world.catalog(), world.program());
+image::Image build_image(query::World& world, const compiler::Options& options) {
+    return compiler::compile(world.catalog(), world.program(), options);
 }
 
-Game::Game(query::World& world, std::uint64_t seed, machine::Audience audience)
-    : world_(world), program_(build_image(world)), machine_(program_, seed, audience) {}
+Game::Game(query::World& world, std::uint64_t seed, machine::Audience audience, const compiler::Options& options)
+    : world_(world), program_(build_image(world, options)), machine_(program_, seed, audience) {}
 
-void Game::publish() {
+Game::Game(query::World& world, const Game& earlier, const compiler::Options& options)
+    : world_(world), program_(build_image(world, options)), machine_(program_, machine::Audience::viewer) {
+    const image::Image& image = program_.image();
+    image::Bytes state(image.ram.begin(), image.ram.begin() + static_cast<std::ptrdiff_t>(image.state_size));
+    std::copy_n(earlier.machine_.state().begin(), sizeof(std::uint32_t), state.begin());
+    for (const image::ColumnLayout& flag : image.columns) {
+        for (const image::ColumnLayout& old : earlier.program_.image().columns) {
+            if (flag.table.starts_with("rule ") && old.table == flag.table) {
+                state.at(flag.address + 1 - image::ram_base) = static_cast<std::uint8_t>(earlier.machine_.read(old, 1));
+            }
+        }
+    }
+    machine_.load(state, image.resume);
+}
+
+query::PlayState Game::play_state() const {
     const catalog::Catalog& catalog = world_.catalog();
     const image::Image& image = program_.image();
     const auto read = [&](const image::ColumnLayout& column, image::Row row) { return machine_.read(column, row); };
-    query::PlayState state{.cells = edited_cells(machine_.state())};
+    query::PlayState state{compiler::logged_rows(catalog, image, machine_.log()), edited_cells(machine_.state())};
     for (const image::ColumnLayout& column : image.columns) {
         const catalog::Table* table = catalog.find_table(column.table);
         if (column.place == image::ColumnLayout::Place::state && table != nullptr &&
@@ -65,7 +80,7 @@ void Game::publish() {
             state.tables[table->name] = compiler::rows_in_play(catalog, *table, image, read);
         }
     }
-    world_.show_play(state);
+    return state;
 }
 
 } // namespace rpgdb::session

@@ -5,6 +5,7 @@
 //     game.publish();                            // queries now see play.party
 #pragma once
 
+#include "dbms/compiler/options.hpp"
 #include "dbms/machine/machine.hpp"
 #include "dbms/query/world.hpp"
 
@@ -14,19 +15,25 @@ namespace rpgdb::session {
 void attach_compiler(query::World& world);
 
 /// Throws Error for a rule or a picture that a machine cannot take.
-[[nodiscard]] image::Image build_image(query::World& world);
+[[nodiscard]] image::Image build_image(query::World& world, const compiler::Options& options = {});
 
 class Game {
 public:
     /// Starts a new game, of the world as it is now.
-    Game(query::World& world, std::uint64_t seed, machine::Audience audience = machine::Audience::reader);
+    Game(query::World& world, std::uint64_t seed, machine::Audience audience = machine::Audience::reader,
+         const compiler::Options& options = {.logs = true});
+    /// Goes on with an earlier game, whose rows and cells have been written into the world. Only its dice and its ONCE
+    /// rules are taken from it.
+    Game(query::World& world, const Game& earlier, const compiler::Options& options);
     Game(const Game&) = delete;
     Game& operator=(const Game&) = delete;
 
     [[nodiscard]] machine::Machine& machine() { return machine_; }
 
-    /// Makes the play. tables show the game as it stands. The world must not have changed since the game began.
-    void publish();
+    /// For these two, the world's rows must be those that the game began with.
+    [[nodiscard]] query::PlayState play_state() const;
+    /// Makes the play. tables show the game as it stands.
+    void publish() { world_.show_play(play_state()); }
 
 private:
     query::World& world_;

@@ -119,6 +119,7 @@ void Player::give(Input input) {
     fault_.reset();
     switch (input.kind) {
     case Input::Kind::command: answer(key_of(input.value)); break;
+    case Input::Kind::tick: throw std::invalid_argument("this runtime has no clock");
     case Input::Kind::cancel: answer('0'); break;
     case Input::Kind::pick:
         for (const int page = symbols()["menu_page_size"]; input.value > page; input.value -= page) {
