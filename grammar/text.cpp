@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <utf8proc.h>
 
+#include <algorithm>
 #include <array>
 
 namespace rpgdb::text {
@@ -91,6 +92,10 @@ std::string_view without_bom(std::string_view text) {
 }
 
 std::string_view trim(std::string_view text) {
+    const auto is_solid = [](char byte) { return is_ascii(byte) && byte > ' '; };
+    if (text.empty() || (is_solid(text.front()) && is_solid(text.back()))) {
+        return text;
+    }
     const char* begin = nullptr;
     const char* end = nullptr;
     while (!text.empty()) {
@@ -111,6 +116,9 @@ char32_t lower(char32_t letter) {
 }
 
 std::string lower(std::string_view text) {
+    if (std::all_of(text.begin(), text.end(), [](char byte) { return is_ascii(byte) && (byte < 'A' || byte > 'Z'); })) {
+        return std::string(text);
+    }
     return map_letters(text, [](std::string& result, char32_t letter) { append_letter(result, lower(letter)); });
 }
 

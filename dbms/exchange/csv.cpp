@@ -115,6 +115,11 @@ Field CsvReader::take_field() {
 }
 
 std::optional<Field> CsvReader::take_quoted(std::string_view start) {
+    if (const std::size_t close = start.find('"', 1);
+        close != std::string_view::npos && field_end(start, close) == close + 1) {
+        rest_ = start.substr(close + 1); // Nothing is doubled, so there is nothing to parse.
+        return Field{without_guard(start.substr(1, close - 1)), span_of(*source_, start.substr(0, close + 1))};
+    }
     Quotation quotation(separator_);
     std::size_t end = 0;
     for (std::size_t fed = 0; !quotation.text; fed = end + 1) {

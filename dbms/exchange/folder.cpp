@@ -101,13 +101,15 @@ void read_shelf(const fs::path& root, const std::string& folder, const Shelf& sh
         if (is_hidden(name)) {
             continue;
         }
-        if (name.ends_with(shelf.extension) && is_present(entry.path(), fs::file_type::regular)) {
+        const bool is_plain = !entry.is_symlink() && entry.is_regular_file(); // Known without asking the system.
+        if (name.ends_with(shelf.extension) && (is_plain || is_present(entry.path(), fs::file_type::regular))) {
             files[path] = storage::read_file(entry.path());
         } else if (shelf.nested && entry.is_directory()) {
             read_shelf(root, path, shelf, files);
         } else if (text::lower(name).ends_with(shelf.extension) || name.ends_with(".tsv") || name.ends_with(".scr")) {
-            throw Error(entry.path().string() + " would not be read",
-                        fmt::format("only {} files are; rename it, or move it out and `rpgdb import` it", shelf.extension));
+            throw Error(
+                entry.path().string() + " would not be read",
+                fmt::format("only {} files are; rename it, or move it out and `rpgdb import` it", shelf.extension));
         }
     }
 }
@@ -234,6 +236,13 @@ void build_aside(const fs::path& scratch, const fs::path& target, Fill fill) {
     OpenFolder(target.parent_path()).sync();
 }
 
+/// A folder that holds nothing, or nothing but .git and the like.
+bool is_vacant(const fs::path& path) {
+    return fs::is_directory(path) &&
+           std::all_of(fs::directory_iterator(path), {},
+                       [](const fs::directory_entry& entry) { return is_hidden(entry.path().filename().string()); });
+}
+
 void check_paths(const Files& files) {
     for (const auto& [path, content] : files) {
         if (!is_world_file(path) && path != ".gitattributes") {
@@ -286,7 +295,7 @@ void update_folder(const std::string& folder, const Files& before, const Files& 
         guard.lock(LOCK_EX);
         finish_commit(root);
         if (const auto changed = differences(before, read_world_files(root)); !changed.empty()) {
-            throw Error(
+            throw FolderChanged(
                 fmt::format("{} changed in {} since it was read, so nothing was written", some_of(changed), folder),
                 "make your change again");
         }
@@ -300,6 +309,15 @@ void create_folder(const std::string& folder, const Files& files) {
     check_paths(files);
     with_errors("create", folder, [&] {
         const fs::path target = (fs::absolute(folder) / "").lexically_normal().parent_path();
+        if (is_vacant(target)) {
+            Files world = files;
+            const auto attributes = world.extract(".gitattributes");
+            update_folder(folder, {}, world);
+            if (attributes && !fs::exists(fs::symlink_status(target / attributes.key()))) {
+                storage::write_file(target / attributes.key(), attributes.mapped());
+            }
+            return;
+        }
         if (fs::exists(fs::symlink_status(target))) {
             throw Error(folder + " already exists", "choose another name, or remove it first");
         }

@@ -8,6 +8,8 @@
 // but those that is_world_file() names, so a stranger's world reaches nothing outside its folder.
 #pragma once
 
+#include "grammar/diagnostic.hpp"
+
 #include <map>
 #include <string>
 #include <string_view>
@@ -17,6 +19,11 @@ namespace rpgdb::exchange {
 /// Contents by path within the folder: "world.rql", "tables/items.csv".
 using Files = std::map<std::string, std::string, std::less<>>;
 
+class FolderChanged : public Error {
+public:
+    using Error::Error;
+};
+
 [[nodiscard]] bool is_world_file(std::string_view path);
 
 /// All three functions throw Error, naming the file and the cause.
@@ -25,7 +32,7 @@ using Files = std::map<std::string, std::string, std::less<>>;
 /// Writes the files that differ between `before` and `after`, all or none. Refuses unless the folder holds `before`.
 void update_folder(const std::string& folder, const Files& before, const Files& after);
 
-/// Refuses if there is something at that path already.
+/// Refuses if there is something at that path already, other than a folder with no files in sight.
 void create_folder(const std::string& folder, const Files& files);
 
 } // namespace rpgdb::exchange

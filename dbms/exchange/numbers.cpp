@@ -56,11 +56,29 @@ Number integer_number(std::int64_t value, bool leading_zero) {
     return {Number::Form::integer, real, value, false, leading_zero, std::abs(real) < exact_limit};
 }
 
+/// 12.5, the commonest spelling by far, needs none of the care that others do.
+std::optional<Number> plain_fraction(std::string_view text) {
+    const std::size_t point = text.find('.');
+    Number number{Number::Form::real};
+    if (point == 0 || point == std::string_view::npos || text.size() >= double_digits || !is_digit(text[0]) ||
+        text.size() == point + 1 + group_size || (text[0] == '0' && point > 1) ||
+        std::from_chars(text.begin(), text.end(), number.real, std::chars_format::fixed).ptr != text.end()) {
+        return std::nullopt;
+    }
+    if (number.real == std::trunc(number.real)) {
+        number.whole = static_cast<std::int64_t>(number.real);
+    }
+    return number;
+}
+
 } // namespace
 
 Number parse_number(std::string_view text, bool decimal_comma) {
     if (const auto value = parse_integer<std::int64_t>(text)) {
         return integer_number(*value, text.size() > 1 && text[0] == '0');
+    }
+    if (const auto number = plain_fraction(text)) {
+        return *number;
     }
     const std::string plain = plain_spelling(text);
     const std::string sign = plain.starts_with('-') ? "-" : "";

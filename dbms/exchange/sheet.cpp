@@ -215,6 +215,11 @@ void Sheet::rewind() {
 }
 
 std::string name_from(std::string_view text) {
+    if (std::all_of(text.begin(), text.end(), [](char byte) {
+            return (byte >= 'a' && byte <= 'z') || (byte >= '0' && byte <= '9') || byte == '_';
+        })) {
+        return std::string(text);
+    }
     std::string name;
     bool parted = false;
     while (!text.empty()) {

@@ -151,9 +151,15 @@ void TypeGuess::see(const Field& field, const Dialect& dialect) {
     if (!field.content) {
         return;
     }
+    constexpr std::size_t counted_enough = 100;
     const bool all_booleans = booleans_ == values_;
     const bool all_rolls = dice_ + integers_ == values_;
+    const bool is_settled =
+        values_ > counted_enough && (integers_ + reals_) * 2 < values_ && !all_booleans && !all_rolls;
     ++values_;
+    if (is_settled) {
+        return;
+    }
     const Number number = parse_number(text, dialect.decimal_comma);
     if (number.form == Number::Form::integer && !number.leading_zero && number.whole) {
         ++integers_;

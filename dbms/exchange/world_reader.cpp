@@ -390,15 +390,17 @@ private:
 
 } // namespace
 
-void read_world(query::World& world, const Files& files, Reading& reading) {
-    check_format(files.at(std::string(catalog::world_file)));
-    Files modules;
-    std::copy_if(files.begin(), files.end(), std::inserter(modules, modules.end()),
-                 [](const auto& file) { return file.first.starts_with("modules/"); });
-    world.library.find = [modules = std::move(modules), standard = world.library.find](const std::string& name) {
+query::Library with_own_modules(query::Library library, const Files& files) {
+    Files modules(files.lower_bound("modules/"), files.lower_bound("modules0"));
+    library.find = [modules = std::move(modules), standard = library.find](const std::string& name) {
         const auto own = modules.find(catalog::module_file(name));
         return own == modules.end() ? standard(name) : query::Module{own->second};
     };
+    return library;
+}
+
+void read_world(query::World& world, const Files& files, Reading& reading) {
+    check_format(files.at(std::string(catalog::world_file)));
     WorldReader(world, files, reading).read();
 }
 

@@ -24,7 +24,10 @@ struct Reading {
     std::string running;
 };
 
-/// `world` is empty and in a transaction. A module that has no file comes from its library. Throws Error.
+/// A library in which the folder's modules hide those of the same name.
+[[nodiscard]] query::Library with_own_modules(query::Library library, const Files& files);
+
+/// `world` is empty, has such a library, and is in a transaction. Throws Error.
 void read_world(query::World& world, const Files& files, Reading& reading);
 
 /// Whether the world has its own core module. Then its files hold all its rows, so a module that has no file comes

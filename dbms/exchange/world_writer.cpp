@@ -71,7 +71,7 @@ struct Stages {
 };
 
 Stages read_stages(const query::Library& library, const Files& files, Reading& reading, bool both) {
-    query::World world(library);
+    query::World world(with_own_modules(library, files));
     Stages stages;
     if (both) {
         reading.before_statements = [&] { stages.filed = Contents(world); };

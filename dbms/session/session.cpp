@@ -3,6 +3,7 @@
 #include "dbms/analysis/routes.hpp"
 #include "dbms/exchange/world_reader.hpp"
 #include "dbms/exchange/world_writer.hpp"
+#include "dbms/session/folder_cache.hpp"
 #include "dbms/session/game.hpp"
 #include "dbms/session/library.hpp"
 #include "dbms/storage/files.hpp"
@@ -11,6 +12,7 @@
 #include "schemas/schemas.hpp"
 
 #include <fmt/core.h>
+#include <sqlite3.h>
 
 #include <algorithm>
 
@@ -25,7 +27,13 @@ constexpr std::string_view git_attributes =
 Session::Session(const std::string& path) {
     if (std::error_code unused; std::filesystem::is_directory(path, unused)) {
         files_ = exchange::read_folder(path);
-        read(files_);
+        const FolderCache cache(path, files_);
+        world_ = std::make_unique<query::World>(exchange::with_own_modules(standard_library(), files_));
+        equip();
+        if (!cache.fetch(world_->connection())) {
+            read(files_);
+            cache.keep(world_->connection());
+        }
         folder_ = path;
     } else {
         world_ = std::make_unique<query::World>(path, standard_library());
@@ -44,13 +52,13 @@ Session::Session(const Sample& sample) {
         throw Error(fmt::format("there is no sample world '{}'", sample.name),
                     suggest(sample.name, schemas::world_names()));
     }
+    world_ = std::make_unique<query::World>(exchange::with_own_modules(standard_library(), files));
+    equip();
     read(files);
     transact(Access::write, [&] { exchange::retire_statements(*world_, exchange::Spent::dropped); });
 }
 
 void Session::read(const exchange::Files& files) {
-    world_ = std::make_unique<query::World>(standard_library());
-    equip();
     transact(Access::write, [&] {
         exchange::Reading reading;
         exchange::read_world(*world_, files, reading);
@@ -77,6 +85,10 @@ void Session::transact(Access access, const std::function<void()>& work) {
             write_back();
         }
         world_->commit();
+    } catch (const exchange::FolderChanged&) {
+        world_->roll_back();
+        refresh();
+        throw;
     } catch (...) {
         while (world_->transactions().size() > outside) {
             world_->roll_back();
@@ -108,6 +120,24 @@ query::Result Session::query(std::string rql) {
     query::Results results;
     run({std::make_shared<const Source>(Source{"query", std::move(rql)})}, results);
     return results.all.empty() ? query::Result{} : std::move(results.all.back());
+}
+
+bool Session::refresh() {
+    if (folder_.empty() || exchange::read_folder(folder_) == files_) {
+        return false;
+    }
+    Session fresh(folder_);
+    const std::unique_ptr<sqlite3_backup, int (*)(sqlite3_backup*)> copy(
+        sqlite3_backup_init(world_->connection().handle(), "main", fresh.world().connection().handle(), "main"),
+        sqlite3_backup_finish);
+    if (!copy || sqlite3_backup_step(copy.get(), -1) != SQLITE_DONE) {
+        throw Error(folder_ + " has changed, and cannot be read again now", "open it anew");
+    }
+    files_ = std::move(fresh.files_);
+    world_->library = fresh.world().library;
+    world_->catalog().forget();
+    world_->note_change();
+    return true;
 }
 
 void Session::write_back() {

@@ -44,6 +44,10 @@ public:
     /// The same, for RQL that the program wrote. Gives the last result, which is empty if there is none.
     query::Result query(std::string rql);
 
+    /// Reads a folder again if someone else has changed it, and says so. Call it outside any transaction. A write
+    /// that is refused for that reason does it too, so it can be made again.
+    bool refresh();
+
     /// Refuses if there is something at that path already.
     void copy_to(const std::string& path);
 

@@ -1,0 +1,78 @@
+#include "dbms/session/folder_cache.hpp"
+
+#include "dbms/storage/files.hpp"
+
+#include <fmt/core.h>
+#include <sqlite3.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <fstream>
+
+namespace rpgdb::session {
+namespace {
+
+constexpr std::size_t cache_slots = 16;
+constexpr std::size_t most_cached_bytes = std::size_t{32} << 20U;
+
+} // namespace
+
+FolderCache::FolderCache(const std::string& folder, const exchange::Files& files) : files_(files) {
+    const char* const cache = std::getenv("XDG_CACHE_HOME");
+    const char* const home = std::getenv("HOME");
+    struct stat program {};
+    if ((cache == nullptr && home == nullptr) || stat("/proc/self/exe", &program) != 0) {
+        return;
+    }
+    slot_ =
+        fmt::format("{}/rpgdb/folder-{}",
+                    cache != nullptr && *cache != '\0' ? cache : fmt::format("{}/.cache", home == nullptr ? "" : home),
+                    std::hash<std::string>{}(std::filesystem::canonical(folder)) % cache_slots);
+    stamp_ = fmt::format("{} {} {}.{} {}\n", program.st_ino, program.st_size, program.st_ctim.tv_sec,
+                         program.st_ctim.tv_nsec, files.size());
+}
+
+std::string FolderCache::heading(const exchange::Files::value_type& file) {
+    return fmt::format("{} {} {}\n", file.first.size(), file.first, file.second.size());
+}
+
+bool FolderCache::fetch(storage::Connection& connection) const {
+    std::ifstream kept(slot_, std::ios::binary | std::ios::ate);
+    const std::streamoff end = kept.tellg();
+    kept.seekg(0);
+    std::string piece;
+    const auto goes_on_with = [&](const std::string& expected) {
+        piece.resize(expected.size());
+        return kept.read(piece.data(), static_cast<std::streamsize>(piece.size())) && piece == expected;
+    };
+    if (!goes_on_with(stamp_) || !std::all_of(files_.begin(), files_.end(), [&](const auto& file) {
+            return goes_on_with(heading(file)) && goes_on_with(file.second);
+        })) {
+        return false;
+    }
+    const sqlite3_int64 size = end - kept.tellg();
+    std::unique_ptr<char, void (*)(void*)> bytes(static_cast<char*>(sqlite3_malloc64(size)), sqlite3_free);
+    return bytes && kept.read(bytes.get(), size) &&
+           sqlite3_deserialize(connection.handle(), "main", reinterpret_cast<unsigned char*>(bytes.release()), size,
+                               size, SQLITE_DESERIALIZE_FREEONCLOSE | SQLITE_DESERIALIZE_RESIZEABLE) == SQLITE_OK;
+}
+
+void FolderCache::keep(storage::Connection& connection) const {
+    std::string bytes = stamp_;
+    for (const auto& file : files_) {
+        bytes.append(heading(file)).append(file.second);
+    }
+    if (slot_.empty() || bytes.size() > most_cached_bytes) {
+        return;
+    }
+    const std::filesystem::path folder = std::filesystem::path(slot_).parent_path();
+    try {
+        std::filesystem::create_directories(folder);
+        std::filesystem::permissions(folder, std::filesystem::perms::owner_all);
+        storage::write_file(slot_, bytes.append(connection.serialize()));
+    } catch (const std::runtime_error&) {
+        return;
+    }
+}
+
+} // namespace rpgdb::session
