@@ -8,4 +8,4 @@ rpgdb_layer(compiler compiler USES rpgdb_binder rpgdb_image PRIVATE PNG::PNG)
 rpgdb_layer(exchange exchange USES rpgdb_query rpgdb_compiler
             PRIVATE ${CSV_LIBRARY} ${ZSTD_LIBRARY} nlohmann_json::nlohmann_json PNG::PNG pugixml::pugixml ZLIB::ZLIB)
 rpgdb_layer(analysis analysis USES rpgdb_query rpgdb_compiler rpgdb_machine)
-rpgdb_layer(session session USES rpgdb_exchange rpgdb_analysis rpgdb_schemas)
+rpgdb_layer(session session USES rpgdb_exchange rpgdb_analysis rpgdb_schemas PRIVATE ZLIB::ZLIB)

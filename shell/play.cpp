@@ -3,6 +3,7 @@
 #include "dbms/session/game.hpp"
 #include "grammar/text.hpp"
 #include "shell/batch.hpp"
+#include "shell/saves.hpp"
 
 #include <fmt/core.h>
 
@@ -15,6 +16,8 @@ namespace {
 struct PlayRequest {
     std::string world;
     std::string script;
+    std::string resume;
+    std::string save;
     std::uint64_t seed = 1;
     bool quiet = false;
     Batch batch;
@@ -110,10 +113,14 @@ void play_lines(machine::Machine& machine, bool quiet) {
 
 void run_play(const PlayRequest& request) {
     session::Session session(request.world);
-    std::optional<session::Game> game;
+    if (!request.save.empty()) {
+        require_place_for_save(request.save);
+    }
+    const machine::Audience audience = request.quiet ? machine::Audience::none : machine::Audience::reader;
+    std::unique_ptr<session::Game> game;
     session.transact(session::Access::read, [&] {
-        game.emplace(session.world(), request.seed,
-                     request.quiet ? machine::Audience::none : machine::Audience::reader);
+        game = request.resume.empty() ? std::make_unique<session::Game>(session.world(), request.seed, audience)
+                                      : resume_game(session.world(), request.resume, audience);
     });
     play_and_tell(
         game->machine(), {}, [] {}, request.quiet);
@@ -122,6 +129,12 @@ void run_play(const PlayRequest& request) {
     } else {
         play_source(game->machine(), exchange::decode(request.script, read_source(request.script)->text),
                     request.quiet);
+    }
+    if (!request.save.empty()) {
+        write_save(request.save, *game);
+        if (const auto awaiting = game->machine().awaiting(); awaiting == machine::Awaiting::pick) {
+            fmt::print(stderr, "warning: a menu is open, so the game is saved as it was before its last command\n");
+        }
     }
     if (!request.batch.statements.empty()) {
         session.transact(session::Access::read, [&] { game->publish(); });
@@ -138,6 +151,8 @@ Command play_command() {
             {world_option(request->world),
              {"--script", &request->script, "Commands, one a line; standard input by default", "FILE"},
              {"--seed", &request->seed, "Decides the dice; 1 by default", "N"},
+             resume_option(request->resume, "Go on with a saved game, and with its dice"),
+             {"--save", &request->save, "Save the game after the last command", "SAVE"},
              {"--quiet", &request->quiet, "Leave out the story"},
              request->batch.statements_option("RQL to run after the last command; play.TABLE is the game's"),
              request->batch.format_option()},

@@ -1,5 +1,6 @@
 #include "dbms/session/session.hpp"
 #include "shell/batch.hpp"
+#include "shell/saves.hpp"
 
 namespace rpgdb::shell {
 namespace {
@@ -7,6 +8,7 @@ namespace {
 struct QueryRequest {
     std::string world;
     std::vector<std::string> files;
+    std::string resume;
     Batch batch;
 };
 
@@ -20,6 +22,11 @@ void run_query(const QueryRequest& request) {
     if (sources.empty() && request.batch.statements.empty()) {
         sources.push_back(read_source("-"));
     }
+    if (!request.resume.empty()) {
+        session.transact(session::Access::read, [&] {
+            resume_game(session.world(), request.resume, machine::Audience::none, {.art = false})->publish();
+        });
+    }
     request.batch.run(session, std::move(sources));
 }
 
@@ -32,7 +39,8 @@ Command query_command() {
             {world_option(request->world),
              {"FILE", &request->files, "Files of RQL; standard input if there are none and no -c"},
              request->batch.statements_option("RQL to run after the files"),
-             request->batch.format_option()},
+             request->batch.format_option(),
+             resume_option(request->resume, "A saved game, for play.TABLE to show")},
             [request] { run_query(*request); }};
 }
 

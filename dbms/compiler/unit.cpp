@@ -96,7 +96,7 @@ const Routine& Unit::event(const binder::Event& event, const Span& call) {
         declare_parameters(scope, event.parameters);
         compile_rules(scope, event);
         if (event.name == "draw" && routine.effect) {
-            throw Error(*routine.effect, "drawing may not change the game, roll dice, speak or ask",
+            throw Error(*routine.effect, "drawing may not change the game, roll dice, seek a way, speak or ask",
                         "a rule ON draw leads here, and a game must play the same unwatched");
         }
         finish_routine(scope, event.span);

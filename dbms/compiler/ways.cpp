@@ -36,6 +36,7 @@ Words open_slots(Content& content) {
 } // namespace
 
 TermPtr lower_toward(Scope& scope, const binder::Expr& expr) {
+    scope.note_effect(expr.span); // The Z80 searches in the memory of the view.
     Content& content = scope.content;
     const auto mask = [&](const TermPtr& zone, bool marks_block) {
         return read(content.derived("zones", marks_block ? "open unmarked cells" : "open cells",

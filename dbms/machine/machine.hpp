@@ -44,6 +44,8 @@ public:
 
     /// Goes on from a state of this image, at Image::resume or at Image::aside.
     void load(std::span<const std::uint8_t> state, image::FarAddress at);
+    /// Ends the game at its prompt, as FINISH does.
+    void finish() { await(Awaiting::nothing, 0, 0); }
 
     [[nodiscard]] const image::Image& image() const override { return program_->image(); }
     [[nodiscard]] const Question& question() const override { return question_; }

@@ -53,10 +53,29 @@ image::Image build_image(query::World& world, const compiler::Options& options) 
 Game::Game(query::World& world, std::uint64_t seed, machine::Audience audience, const compiler::Options& options)
     : world_(world), program_(build_image(world, options)), machine_(program_, seed, audience) {}
 
+Game::Game(query::World& world, const Save& save, machine::Audience audience, const compiler::Options& options)
+    : world_(world), program_(build_image(world, options)), machine_(program_, audience) {
+    CarriedSave carried = carry_over(save, fresh_);
+    misfits_ = std::move(carried.report);
+    machine_.load(carried.state, program_.image().resume);
+    if (save.is_over) {
+        machine_.finish();
+    }
+}
+
+Save Game::save() const {
+    const bool is_over = machine_.awaiting() == machine::Awaiting::nothing;
+    const std::span<const std::uint8_t> state = is_over ? machine_.state() : machine_.checkpoint();
+    if (state.empty()) {
+        throw Error("a game can be saved only once it has asked for a command", "answer its opening questions first");
+    }
+    return {fresh_.names, {state.begin(), state.end()}, is_over};
+}
+
 Game::Game(query::World& world, const Game& earlier, const compiler::Options& options)
     : world_(world), program_(build_image(world, options)), machine_(program_, machine::Audience::viewer) {
     const image::Image& image = program_.image();
-    image::Bytes state(image.ram.begin(), image.ram.begin() + static_cast<std::ptrdiff_t>(image.state_size));
+    image::Bytes state = fresh_.state;
     std::copy_n(earlier.machine_.state().begin(), sizeof(std::uint32_t), state.begin());
     for (const image::ColumnLayout& flag : image.columns) {
         for (const image::ColumnLayout& old : earlier.program_.image().columns) {

@@ -8,6 +8,7 @@
 #include "dbms/compiler/options.hpp"
 #include "dbms/machine/machine.hpp"
 #include "dbms/query/world.hpp"
+#include "dbms/session/save.hpp"
 
 namespace rpgdb::session {
 
@@ -22,6 +23,9 @@ public:
     /// Starts a new game, of the world as it is now.
     Game(query::World& world, std::uint64_t seed, machine::Audience audience = machine::Audience::reader,
          const compiler::Options& options = {.logs = true});
+    /// Goes on with a saved game. What no longer fits is in misfits().
+    Game(query::World& world, const Save& save, machine::Audience audience = machine::Audience::reader,
+         const compiler::Options& options = {.logs = true});
     /// Goes on with an earlier game, whose rows and cells have been written into the world. Only its dice and its ONCE
     /// rules are taken from it.
     Game(query::World& world, const Game& earlier, const compiler::Options& options);
@@ -29,6 +33,11 @@ public:
     Game& operator=(const Game&) = delete;
 
     [[nodiscard]] machine::Machine& machine() { return machine_; }
+
+    [[nodiscard]] const std::vector<std::string>& misfits() const { return misfits_; }
+
+    /// In the middle of a command, it is of the game before that command. Throws Error if there has been no prompt yet.
+    [[nodiscard]] Save save() const;
 
     /// For these two, the world's rows must be those that the game began with.
     [[nodiscard]] query::PlayState play_state() const;
@@ -38,7 +47,10 @@ public:
 private:
     query::World& world_;
     machine::Program program_;
+    /// Taken at once, so that a game can be saved whatever happens to its world meanwhile.
+    Save fresh_ = new_game(world_.catalog(), program_.image());
     machine::Machine machine_;
+    std::vector<std::string> misfits_;
 };
 
 } // namespace rpgdb::session

@@ -1,0 +1,221 @@
+#include "dbms/session/save.hpp"
+
+#include "dbms/catalog/dice.hpp"
+#include "dbms/compiler/content.hpp"
+#include "dbms/session/state_names.hpp"
+#include "grammar/text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace rpgdb::session {
+namespace {
+
+using Keys = std::vector<std::string>;
+using SavedKind = catalog::Type::Kind;
+using SavedWidth = image::ColumnLayout::Width;
+
+constexpr int edits_offset = image::CellEdits::address - image::ram_base;
+
+int read_word(const image::Bytes& state, const StateNames::Word& word, int row) {
+    switch (word.width) {
+    case SavedWidth::bit: return state.at(word.offset + row / 8) >> row % 8 & 1;
+    case SavedWidth::byte: return state.at(word.offset + row);
+    case SavedWidth::word: break;
+    }
+    return static_cast<std::int16_t>(state.at(word.offset + 2 * row) | state.at(word.offset + 2 * row + 1) << 8);
+}
+
+void write_word(image::Bytes& state, const StateNames::Word& word, int row, int value) {
+    if (word.width == SavedWidth::bit) {
+        std::uint8_t& bits = state.at(word.offset + row / 8);
+        bits = static_cast<std::uint8_t>((bits & ~(1 << row % 8)) | value << row % 8);
+    } else if (word.width == SavedWidth::byte) {
+        state.at(word.offset + row) = static_cast<std::uint8_t>(value);
+    } else {
+        state.at(word.offset + 2 * row) = static_cast<std::uint8_t>(value);
+        state.at(word.offset + 2 * row + 1) = static_cast<std::uint8_t>(value >> 8);
+    }
+}
+
+/// For each place of the old list, from 1, the place of that key in the new, or 0.
+std::vector<int> new_places(const Keys& old_keys, const Keys& new_keys) {
+    std::unordered_map<std::string_view, int> by_key;
+    for (const std::string& key : new_keys) {
+        by_key.emplace(key, static_cast<int>(&key - new_keys.data()) + 1);
+    }
+    std::vector<int> places{0};
+    for (const std::string& key : old_keys) {
+        places.push_back(by_key[key]);
+    }
+    return places;
+}
+
+class Carrier {
+public:
+    Carrier(const Save& save, const Save& fresh)
+        : old_(parse_state_names(save.names)), new_(parse_state_names(fresh.names)),
+          saved_(save.state), carried_{fresh.state} {}
+
+    CarriedSave carry() {
+        if (std::ssize(saved_) != old_.state_size || std::ssize(carried_.state) != new_.state_size ||
+            saved_[edits_offset] > old_.edit_capacity ||
+            std::count(saved_.begin(), saved_.begin() + edits_offset, 0) == edits_offset) {
+            refuse_damaged_save();
+        }
+        if (old_.title != new_.title) {
+            throw Error(fmt::format("this is a saved game of '{}', not of '{}'", old_.title, new_.title),
+                        "a save belongs to the game whose game.title it has");
+        }
+        std::copy_n(saved_.begin(), edits_offset, carried_.state.begin());
+        // A row whose zone is gone goes back to its own cell, and so its zone must be known before its x and y.
+        std::ranges::stable_sort(old_.columns, {},
+                                 [](const StateNames::Column& column) { return column.name != "zone"; });
+        for (const StateNames::Column& column : old_.columns) {
+            carry_column(column);
+        }
+        carried_.state[edits_offset] = 0;
+        for (int edit = 0; edit < saved_[edits_offset]; ++edit) {
+            carry_cell(std::span(saved_).subspan(edits_offset + 1 + edit * image::CellEdits::entry_size));
+        }
+        return std::move(carried_);
+    }
+
+private:
+    void report(std::string sentence) {
+        if (reported_.insert(sentence).second) {
+            carried_.report.push_back(std::move(sentence));
+        }
+    }
+
+    /// Of a table's rows, or for no table of the texts.
+    const std::vector<int>& places(const std::string& table) {
+        std::vector<int>& known = places_[table];
+        if (known.empty()) {
+            known = table.empty() ? new_places(old_.texts, new_.texts) : new_places(old_.rows[table], new_.rows[table]);
+        }
+        return known;
+    }
+
+    int new_place(const std::string& table, int old_place) {
+        if (old_place < 1 || old_place >= std::ssize(places(table))) {
+            refuse_damaged_save();
+        }
+        return places(table)[old_place];
+    }
+
+    void carry_column(const StateNames::Column& from) {
+        const auto to = std::ranges::find_if(
+            new_.columns, [&](const auto& each) { return each.table == from.table && each.name == from.name; });
+        if (to == new_.columns.end() || to->domain.type != from.domain.type) {
+            report(from.table.starts_with("rule ")
+                       ? fmt::format("{} is gone, or is no longer ONCE", from.table)
+                       : fmt::format("{}.{} {}", from.table, from.name,
+                                     to != new_.columns.end() ? "has another type"
+                                                              : "is gone, or no rule changes it any more"));
+            return;
+        }
+        const Keys& keys = old_.rows[from.table];
+        for (int row = 1; row <= std::ssize(keys); ++row) {
+            const std::string owner =
+                keys[row - 1].empty() ? from.table : fmt::format("{}[{}]", from.table, keys[row - 1]);
+            const int place = new_place(from.table, row);
+            compiler::Words words;
+            for (const StateNames::Word& word : from.words) {
+                words.push_back(read_word(saved_, word, row));
+            }
+            if (place == 0) {
+                report(owner + " is gone");
+            } else if (const std::string misfit = convert(words, to->domain, owner + "." + from.name);
+                       !misfit.empty()) {
+                report(fmt::format("{}.{} was {}, and has the world's value again", owner, from.name, misfit));
+                homeless_.insert(from.name == "zone" ? owner : "");
+            } else if (!homeless_.contains(owner) || (from.name != "x" && from.name != "y")) {
+                for (std::size_t i = 0; i < words.size(); ++i) {
+                    write_word(carried_.state, to->words[i], place, words[i]);
+                }
+            }
+        }
+    }
+
+    /// Makes a saved value one of the new game. If it cannot, says what the value was.
+    std::string convert(compiler::Words& words, const catalog::Domain& domain, const std::string& field) {
+        using catalog::Dice;
+        const catalog::Type& type = domain.type;
+        const int value = words[0];
+        if (value == compiler::null_word(type)) {
+            return domain.nullable ? "" : "NULL, which it may no longer be";
+        }
+        if (type.is(SavedKind::ref) || type.is(SavedKind::text)) {
+            words[0] = new_place(type.table, value);
+            return words[0] != 0             ? ""
+                   : type.is(SavedKind::ref) ? old_.rows[type.table][value - 1] + ", which is gone"
+                                             : "a text that is gone";
+        }
+        if (type.is(SavedKind::dice)) {
+            if (value < 1 || value > Dice::max_sides || words[1] < 0 || words[1] > Dice::max_count ||
+                std::abs(words[2]) > Dice::max_bonus) {
+                refuse_damaged_save();
+            }
+            return "";
+        }
+        const auto [low, high] = domain.range.value_or(ast::Range{});
+        words[0] = static_cast<int>(std::max(low, std::min<std::int64_t>(value, high)));
+        if (words[0] != value) {
+            report(fmt::format("{} was {}, which is outside {}..{}, and is now {}", field, value, low, high, words[0]));
+        }
+        return "";
+    }
+
+    void carry_cell(std::span<const std::uint8_t> edit) {
+        const int old_zone = edit[0] | edit[1] << 8;
+        const int zone = new_place("zones", old_zone);
+        const std::string& id = old_.rows["zones"][old_zone - 1];
+        if (edit[2] >= storage::zone_side || edit[3] >= storage::zone_side || edit[4] > storage::painted_bits ||
+            !old_.palettes.contains(id)) {
+            refuse_damaged_save();
+        }
+        int slot = edit[4] & storage::slot_bits;
+        const std::string& terrain = old_.palettes[id][slot];
+        const Keys& palette = new_.palettes[id];
+        if (palette.empty() || palette[slot] != terrain) {
+            slot = static_cast<int>(std::ranges::find(palette, terrain) - palette.begin());
+        }
+        std::uint8_t& count = carried_.state[edits_offset];
+        const bool has_room = count < new_.edit_capacity;
+        if (!has_room || slot == std::ssize(palette)) {
+            report(fmt::format("the change to cell {} {},{} is lost: {}", id, edit[2], edit[3],
+                               !has_room   ? "the game has no room for it"
+                               : zone == 0 ? "the zone is gone"
+                                           : "its palette has no " + terrain));
+            return;
+        }
+        const std::array<int, image::CellEdits::entry_size> entry{zone, zone >> 8, edit[2], edit[3],
+                                                                  slot | (edit[4] & storage::marked_bit)};
+        const int offset = edits_offset + 1 + count++ * image::CellEdits::entry_size;
+        std::ranges::transform(entry, &carried_.state[offset],
+                               [](int byte) { return static_cast<std::uint8_t>(byte); });
+    }
+
+    StateNames old_;
+    StateNames new_;
+    const image::Bytes& saved_;
+    CarriedSave carried_;
+    std::map<std::string, std::vector<int>> places_;
+    std::set<std::string> reported_;
+    std::set<std::string> homeless_;
+};
+
+} // namespace
+
+Save new_game(const catalog::Catalog& catalog, const image::Image& image) {
+    return {to_text(name_state(catalog, image)),
+            {image.ram.begin(), image.ram.begin() + static_cast<std::ptrdiff_t>(image.state_size)}};
+}
+
+CarriedSave carry_over(const Save& save, const Save& fresh) {
+    return Carrier(save, fresh).carry();
+}
+
+} // namespace rpgdb::session

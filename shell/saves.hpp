@@ -1,0 +1,20 @@
+// The SAVE of --resume and --save.
+#pragma once
+
+#include "dbms/session/game.hpp"
+#include "shell/command.hpp"
+
+namespace rpgdb::shell {
+
+[[nodiscard]] Option resume_option(std::string& path, std::string help);
+
+/// Goes on with a saved game, and says on stderr what no longer fits. Call it within a transaction.
+[[nodiscard]] std::unique_ptr<session::Game> resume_game(query::World& world, const std::string& path,
+                                                         machine::Audience audience,
+                                                         const compiler::Options& options = {.logs = true});
+
+/// Throws Error if a save could not be written there, or would replace something that is no save.
+void require_place_for_save(const std::string& path);
+void write_save(const std::string& path, const session::Game& game);
+
+} // namespace rpgdb::shell
