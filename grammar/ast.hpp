@@ -9,7 +9,8 @@ struct ColumnDefinition {
     Name name;
     TypeName type;
     bool key = false;
-    bool not_null = false;
+    /// Empty if neither NULL nor NOT NULL was said.
+    std::optional<bool> nullable;
     bool unique = false;
     ExprPtr default_value;
     std::vector<ExprPtr> checks;
@@ -32,8 +33,12 @@ struct AlterTable {
 
     Name table;
     Change change = Change::add;
-    /// To drop or rename a column takes only its name.
+    /// What a redefined column may lose.
+    enum class Trait : std::uint8_t { none, default_value, not_null, clamp, unique, checks };
+
+    /// To drop or rename a column takes only its name. To redefine one takes only what changes.
     ColumnDefinition column;
+    Trait dropped = Trait::none;
     Name new_name;
 };
 

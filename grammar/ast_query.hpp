@@ -109,6 +109,13 @@ struct InList {
 };
 /// Operands: text, pattern, and the escape letter if there is one.
 struct Like {};
+/// Operands: the call, what follows PARTITION BY, and what follows ORDER BY.
+struct Over {
+    /// For each term of ORDER BY.
+    std::vector<bool> descending;
+
+    bool operator==(const Over&) const = default;
+};
 struct Cast {
     std::shared_ptr<const TypeName> type;
 };
@@ -127,7 +134,7 @@ using ExprPtr = std::shared_ptr<const Expr>;
 /// NOT IN, NOT BETWEEN and NOT LIKE are a NOT around the plain form.
 struct Expr {
     using Node = std::variant<Null, Boolean, Integer, Real, Text, Dice, Name, Dot, RowOf, UnaryOp, BinaryOp, Call, Case,
-                              Between, InList, Like, Cast, Subquery>;
+                              Between, InList, Like, Cast, Subquery, Over>;
     Node node;
     std::vector<ExprPtr> operands;
     Span span;

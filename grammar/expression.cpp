@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 namespace rpgdb::grammar {
 namespace {
@@ -109,6 +110,46 @@ bool subquery(Cursor& at, Expr& out, ast::SubqueryUse use) {
     return found;
 }
 
+/// f(x) FILTER (WHERE c) is f(CASE WHEN c THEN x END).
+bool filter(Cursor& at, Expr& call) {
+    ExprPtr condition;
+    if (!match(at, "FILTER"_t >> "("_t >> after("WHERE"_t, expression, condition) >> ")"_t)) {
+        return false;
+    }
+    if (std::exchange(std::get<ast::Call>(call.node).star, false) || call.operands.empty()) {
+        call.operands = {std::make_shared<const Expr>(Expr{ast::Integer{1}, {}, condition->span})};
+    }
+    ExprPtr& value = call.operands.front();
+    value = finish({ast::Case{}, {condition, value}}, value->span.begin, at);
+    return true;
+}
+
+bool over(Cursor& at, Expr& call, std::uint32_t begin) {
+    Expr window{ast::Over{}, {finish(call, begin, at)}};
+    std::vector<ast::OrderTerm> order;
+    if (!match(at, "OVER"_t >> "("_t >> -("PARTITION"_t >> "BY"_t >> (read(expression, window.operands) % ","_t)) >>
+                       -("ORDER"_t >> "BY"_t >> (read(order_term, order) % ","_t)) >> ")"_t)) {
+        return false;
+    }
+    auto& descending = std::get<ast::Over>(window.node).descending;
+    for (const ast::OrderTerm& term : order) {
+        if (term.nulls_first) {
+            const auto null = std::make_shared<const Expr>(Expr{ast::Null{}, {}, term.expr->span});
+            window.operands.push_back(finish({BinaryOp::is, {term.expr, null}}, term.expr->span.begin, at));
+            descending.push_back(*term.nulls_first);
+        }
+        window.operands.push_back(term.expr);
+        descending.push_back(term.descending);
+    }
+    call = std::move(window);
+    return true;
+}
+
+/// Without the bracket, the word is an alias.
+bool starts_clause(Cursor at, Code word) {
+    return at.skip(word) && at->code == code_of("(");
+}
+
 /// A bare name, a call or a row: `hp`, `abs(x)`, `items[bread]`.
 bool named(Cursor& at, Expr& out) {
     ast::Name word;
@@ -128,7 +169,9 @@ bool named(Cursor& at, Expr& out) {
     at.skip(code_of("ALL"));
     call.star = !call.distinct && at.skip(code_of("*"));
     out.node = call;
-    return call.star ? match(at, ")"_t) : match(at, -(read(expression, out.operands) % ","_t) >> ")"_t);
+    return (call.star ? match(at, ")"_t) : match(at, -(read(expression, out.operands) % ","_t) >> ")"_t)) &&
+           (!starts_clause(at, code_of("FILTER")) || filter(at, out)) &&
+           (!starts_clause(at, code_of("OVER")) || over(at, out, word.span.begin));
 }
 
 bool primary(Cursor& at, ExprPtr& out) {
@@ -196,6 +239,19 @@ bool starts_test(const Cursor& at) {
            at->code == code_of("NOT");
 }
 
+/// IN t is IN (SELECT * FROM t).
+bool whole_table(Cursor& at, Expr::Node& out) {
+    ast::TableRef table;
+    if (at->code == code_of("(") || !name(at, table.name)) {
+        return false;
+    }
+    table.span = table.name.span;
+    ast::Select rows{.span = table.span};
+    rows.arms.push_back({.items = {{.span = table.span}}, .from = {table}, .span = table.span});
+    out = ast::Subquery{ast::SubqueryUse::in, std::make_shared<const ast::Select>(std::move(rows))};
+    return true;
+}
+
 /// [NOT] IN, BETWEEN or LIKE, applied to `value`.
 bool test(Cursor& at, ExprPtr& value) {
     const bool negated = at.skip(code_of("NOT"));
@@ -203,7 +259,9 @@ bool test(Cursor& at, ExprPtr& value) {
     const auto part = read(operand<Level::order>, expr.operands);
     const auto in_select =
         Step([&](Cursor& inside) { return starts_select(inside) && subquery(inside, expr, ast::SubqueryUse::in); });
-    if (!match(at, ("IN"_t >> "("_t >> (in_select | (-(read(expression, expr.operands) % ","_t) >> ")"_t))) |
+    const auto in_table = Step([&](Cursor& here) { return whole_table(here, expr.node); });
+    if (!match(at, ("IN"_t >> in_table) |
+                       ("IN"_t >> "("_t >> (in_select | (-(read(expression, expr.operands) % ","_t) >> ")"_t))) |
                        ("BETWEEN"_t >> part >> "AND"_t >> part >> set(expr.node, ast::Between{})) |
                        ("LIKE"_t >> part >> -("ESCAPE"_t >> part) >> set(expr.node, ast::Like{})))) {
         return false;
@@ -234,7 +292,12 @@ bool climb(Cursor& at, ExprPtr& out, Level loosest) {
             return true;
         }
         ++at;
-        const BinaryOp op = infix->op == BinaryOp::is && at.skip(code_of("NOT")) ? BinaryOp::is_not : infix->op;
+        BinaryOp op = infix->op;
+        if (op == BinaryOp::is) {
+            const bool negated = at.skip(code_of("NOT"));
+            const bool distinct = at->code == code_of("DISTINCT") && match(at, "DISTINCT"_t >> "FROM"_t);
+            op = negated != distinct ? BinaryOp::is_not : op;
+        }
         ExprPtr right;
         if (!climb(at, right, static_cast<Level>(static_cast<int>(infix->level) + 1))) {
             return false;

@@ -13,14 +13,31 @@ bool name_list(Cursor& at, std::vector<ast::Name>& out) {
     return match(at, bracketed_list(read(name, out) >> -("ASC"_t | "DESC"_t)));
 }
 
-bool column_definition(Cursor& at, ast::ColumnDefinition& out) {
+bool column_options(Cursor& at, ast::ColumnDefinition& out) {
     std::vector<ast::Name> referenced;
-    const auto option = ("NOT"_t >> "NULL"_t >> set(out.not_null, true)) | "NULL"_t |
-                        after("DEFAULT"_t, arithmetic, out.default_value) | ("UNIQUE"_t >> set(out.unique, true)) |
-                        ("PRIMARY"_t >> "KEY"_t >> set(out.key, true)) | check_clause(out.checks) |
-                        ("CLAMP"_t >> set(out.type.clamp, true)) |
-                        (after("REFERENCES"_t, name, out.type.table) >> -read(name_list, referenced));
-    return match(at, read(name, out.name) >> read(type_name, out.type) >> *option);
+    return match(at, *(("NOT"_t >> "NULL"_t >> set(out.nullable, false)) | ("NULL"_t >> set(out.nullable, true)) |
+                       after("DEFAULT"_t, arithmetic, out.default_value) | ("UNIQUE"_t >> set(out.unique, true)) |
+                       ("PRIMARY"_t >> "KEY"_t >> set(out.key, true)) | check_clause(out.checks) |
+                       ("CLAMP"_t >> set(out.type.clamp, true)) |
+                       (after("REFERENCES"_t, name, out.type.table) >> -read(name_list, referenced))));
+}
+
+bool column_definition(Cursor& at, ast::ColumnDefinition& out) {
+    return match(at, read(name, out.name) >> read(type_name, out.type)) && column_options(at, out);
+}
+
+/// What follows ALTER COLUMN and its name.
+bool redefinition(Cursor& at, ast::AlterTable& out) {
+    using Trait = ast::AlterTable::Trait;
+    if (match(at, "DROP"_t)) {
+        return match(at, ("DEFAULT"_t >> set(out.dropped, Trait::default_value)) |
+                             ("NOT"_t >> "NULL"_t >> set(out.dropped, Trait::not_null)) |
+                             ("CLAMP"_t >> set(out.dropped, Trait::clamp)) |
+                             ("UNIQUE"_t >> set(out.dropped, Trait::unique)) |
+                             ("CHECK"_t >> set(out.dropped, Trait::checks)));
+    }
+    return match(at, (-("SET"_t >> "DATA"_t) >> -"TYPE"_t >> read(type_name, out.column.type)) | "SET"_t) &&
+           column_options(at, out.column);
 }
 
 } // namespace
@@ -40,9 +57,10 @@ bool alter_table(Cursor& at, ast::AlterTable& out) {
     const auto column = [](const auto& rest) { return ("COLUMN"_t >> rest) | rest; };
     const auto definition = read(column_definition, out.column);
     const auto old_name = read(name, out.column.name);
+    const auto changes = Step([&](Cursor& here) { return redefinition(here, out); });
     return match(at, "TABLE"_t >> read(name, out.table) >>
                          (("ADD"_t >> column(definition) >> set(out.change, Change::add)) |
-                          ("ALTER"_t >> column(definition) >> set(out.change, Change::redefine)) |
+                          ("ALTER"_t >> column(old_name >> changes) >> set(out.change, Change::redefine)) |
                           ("DROP"_t >> column(old_name) >> set(out.change, Change::drop)) |
                           ("RENAME"_t >> column(old_name >> after("TO"_t, name, out.new_name)) >>
                            set(out.change, Change::rename))));

@@ -1,5 +1,6 @@
 #include "dbms/analysis/ground.hpp"
 
+#include "dbms/binder/builtins.hpp"
 #include "dbms/compiler/compiler.hpp"
 
 #include <fmt/core.h>
@@ -11,30 +12,36 @@ namespace {
 
 constexpr Going unknown_going = 0xFFFF;
 
-const binder::Function& travel_function(const binder::Program& program, const std::string& name) {
-    for (const auto& [known, function] : program.functions) {
-        if (known == name && function->parameters.size() == 1 &&
-            function->parameters[0]->domain.type.is(catalog::Type::Kind::cell)) {
-            return *function;
+/// Binding these alone is far quicker than binding the world's whole program.
+binder::Program travel_functions(const catalog::Catalog& catalog, const std::vector<std::string>& names) {
+    binder::Context context(catalog);
+    binder::Program program;
+    for (const std::string& name : names) {
+        const auto* definition = catalog.definitions().find(catalog::Definition::Kind::function, name);
+        const auto function = definition != nullptr ? binder::bind_function(context, *definition) : nullptr;
+        if (!function || function->parameters.size() != 1 ||
+            !function->parameters[0]->domain.type.is(catalog::Type::Kind::cell)) {
+            throw Error(fmt::format("routes need the function {}(place CELL)", name), "USE travel");
         }
+        program.functions[name] = function;
     }
-    throw Error(fmt::format("routes need the function {}(place CELL)", name), "USE travel");
+    return program;
 }
 
 } // namespace
 
 Ground::Ground(query::World& world, Climber climber) : catalog_(world.catalog()), atlas_(world.atlas()) {
     const std::vector<std::string> names{"passable", "step_cost"};
-    for (const std::string& name : names) {
-        const binder::Function& function = travel_function(world.program(), name);
-        study(function, *function.parameters[0]);
+    const binder::Program program = travel_functions(catalog_, names);
+    for (const auto& [name, function] : program.functions) {
+        study(*function, *function->parameters[0]);
     }
     std::optional<compiler::Supposition> supposition;
     if (climber != Climber::as_it_is) {
         supposition = {"heroes", "climber", std::int64_t{climber == Climber::yes ? 1 : 0}};
     }
     atlas_.read_all();
-    compiler::HostFunctions host = compiler::compile_functions(catalog_, world.program(), names, supposition);
+    compiler::HostFunctions host = compiler::compile_functions(catalog_, program, names, supposition);
     passable_ = host.functions[0];
     step_cost_ = host.functions[1];
     machine_.emplace(program_.emplace(std::move(host.image)));
@@ -123,6 +130,9 @@ Going Ground::going_out_of(const storage::Spot& spot) {
         throw Error("step_cost is NULL or below 0 at " + storage::to_text(atlas_.name(spot)));
     }
     const auto index = static_cast<std::size_t>(std::find(costs_.begin(), costs_.end(), cost) - costs_.begin());
+    if (index == max_going) {
+        throw Error(fmt::format("routes can weigh {} different costs of a step at most", max_going));
+    }
     if (index == costs_.size()) {
         costs_.push_back(cost);
     }

@@ -16,6 +16,7 @@ enum class Climber : std::uint8_t { as_it_is, no, yes };
 
 /// 0 for a cell that cannot be entered; otherwise 1 + an index of Ground::costs().
 using Going = std::uint16_t;
+inline constexpr Going max_going = 0x1FFF;
 
 /// It is good until the world changes. Throws Error if the world has no such functions, or if one faults.
 class Ground {

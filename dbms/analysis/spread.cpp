@@ -9,7 +9,8 @@ namespace {
 using storage::zone_side;
 using storage::zone_size;
 
-constexpr Going reached = 0xFF00;
+constexpr Going reached = 0x8000;
+constexpr unsigned way_shift = 13;
 constexpr std::array<std::pair<int, int>, 4> way_steps{{{0, 1}, {1, 0}, {0, -1}, {-1, 0}}};
 
 constexpr int stride_of(Way way) {
@@ -18,7 +19,7 @@ constexpr int stride_of(Way way) {
 }
 
 constexpr bool is_open(Going going) {
-    return static_cast<Going>(going - 1) < reached - 1;
+    return static_cast<std::int16_t>(going) > 0;
 }
 
 /// For each offset, a bit for each Way that leads out of the zone.
@@ -42,7 +43,7 @@ Spread::Spread(Ground& ground, const storage::Spot& start)
     cells_.reserve(first_nodes_.size() * zone_size); // So that it never moves. Only what is touched takes memory.
     const Going going = ground_.going_out_of(start);
     const Node node = first_node(start.zone) + start.offset();
-    cells_[node] = reached;
+    cells_[node] = reached | going;
     queues_[going].nodes.push_back(node);
     close_groups();
 }
@@ -69,7 +70,7 @@ Spread::Node Spread::across_border(Node node, Way way) {
         visited_[index].beside[side] = first;
     }
     const Node first = visited_[index].beside[side];
-    return first == off_world ? off_world : first + node % zone_size - stride_of(way) * (zone_side - 1);
+    return first == off_world ? node : first + node % zone_size - stride_of(way) * (zone_side - 1);
 }
 
 storage::Spot Spread::spot_of(Node node) const {
@@ -94,79 +95,84 @@ void Spread::close_groups() {
     }
 }
 
-template <class Arrive>
-bool Spread::advance(Arrive arrive) {
-    std::optional<std::int64_t> earliest;
-    for (const Queue& queue : queues_) {
-        if (queue.next_group < queue.groups.size()) {
-            earliest = std::min(earliest.value_or(INT64_MAX), queue.groups[queue.next_group].first);
-        }
-    }
-    if (!earliest) {
-        return false;
-    }
-    now_ = *earliest;
+/// Whether a neighbour is open cannot be foreseen, so this loop does not branch on it.
+void Spread::step_out_of(std::span<const Node> nodes) {
+    arrivals_.resize(std::max(arrivals_.size(), arrived_ + 4 * nodes.size()));
     Going* const cells = cells_.data();
-    const auto step = [&](Node to, Way way) {
-        if (const Going going = cells[to]; is_open(going)) {
-            cells[to] = reached | static_cast<Going>(way);
-            queues_[going].nodes.push_back(to);
-            arrive(to, way);
-        }
-    };
-    // A new zone may bring new costs and so move the queues: they are indexed afresh each time.
-    for (std::size_t going = 1; going < queues_.size(); ++going) {
-        const Queue& queue = queues_[going];
-        if (queue.next_group == queue.groups.size() || queue.groups[queue.next_group].first != now_) {
-            continue;
-        }
-        const std::size_t end = queue.groups[queues_[going].next_group++].second;
-        for (std::size_t i = std::exchange(queues_[going].next_node, end); i < end; ++i) {
-            const Node node = queues_[going].nodes[i];
-            const unsigned borders = zone_borders[node % zone_size];
+    Node* next = &arrivals_[arrived_];
+    for (const Node node : nodes) {
+        const unsigned borders = zone_borders[node % zone_size];
 #pragma GCC unroll 4
-            for (unsigned side = 0; side < 4; ++side) {
-                const auto way = static_cast<Way>(side);
-                if ((borders >> side & 1U) == 0) {
-                    step(node + stride_of(way), way);
-                } else if (const Node to = across_border(node, way); to != off_world) {
-                    step(to, way);
-                }
-            }
+        for (unsigned side = 0; side < 4; ++side) {
+            const auto way = static_cast<Way>(side);
+            const Node to = (borders >> side & 1U) == 0 ? node + stride_of(way) : across_border(node, way);
+            const unsigned open = is_open(cells[to]) ? 1 : 0;
+            cells[to] = static_cast<Going>(cells[to] | open * (reached | side << way_shift));
+            *next = to;
+            next += open;
         }
+    }
+    arrived_ = next - arrivals_.data();
+}
+
+bool Spread::advance() {
+    now_ = INT64_MAX;
+    for (const Queue& queue : queues_) {
+        now_ = queue.next_group < queue.groups.size() ? std::min(now_, queue.groups[queue.next_group].first) : now_;
+    }
+    arrived_ = 0;
+    // A new zone may bring new costs, and so more queues.
+    for (std::size_t going = 1; going < queues_.size(); ++going) {
+        Queue& queue = queues_[going];
+        if (queue.next_group < queue.groups.size() && queue.groups[queue.next_group].first == now_) {
+            const std::size_t begin = std::exchange(queue.next_node, queue.groups[queue.next_group++].second);
+            step_out_of(std::span(queue.nodes).subspan(begin, queue.next_node - begin));
+        }
+    }
+    for (const Node node : std::span(arrivals_).first(arrived_)) {
+        queues_[cells_[node] & max_going].nodes.push_back(node);
     }
     close_groups();
-    return true;
+    return now_ != INT64_MAX;
+}
+
+Way Spread::way_to(Node node) const {
+    return static_cast<Way>(cells_[node] >> way_shift & 3U);
 }
 
 std::vector<Arrival> Spread::next() {
     if (!std::exchange(has_told_start_, true)) {
         return {{start_}};
     }
+    while (advance() && arrived_ == 0) {
+    }
     std::vector<Arrival> found;
-    while (found.empty() && advance([&](Node node, Way way) { found.push_back({spot_of(node), now_, way}); })) {
+    found.reserve(arrived_);
+    for (const Node node : std::span(arrivals_).first(arrived_)) {
+        found.push_back({spot_of(node), now_, way_to(node)});
     }
     return found;
 }
 
 std::vector<Arrival> Spread::route_to(const storage::Spot& goal) {
-    const Node last = first_node(goal.zone) + goal.offset();
-    while (is_open(cells_[last]) && advance([](Node, Way) {})) {
+    Node node = first_node(goal.zone) + goal.offset();
+    while (is_open(cells_[node]) && advance()) {
     }
-    if (cells_[last] < reached) {
+    if (cells_[node] < reached) {
         return {};
     }
     std::vector<Arrival> route;
     for (storage::Spot spot = goal; spot != start_;) {
-        const int side = cells_[first_nodes_[spot.zone] + spot.offset()] - reached;
-        route.push_back({spot, 0, static_cast<Way>(side)});
-        spot = ground_.atlas().offset(spot, -way_steps[side].first, -way_steps[side].second).value();
+        const Way way = way_to(node);
+        const auto [dx, dy] = way_steps[static_cast<std::size_t>(way)];
+        const storage::Spot former = ground_.atlas().offset(spot, -dx, -dy).value();
+        node = first_nodes_[former.zone] + former.offset();
+        route.push_back({std::exchange(spot, former), ground_.costs()[(cells_[node] & max_going) - 1], way});
     }
     route.push_back({start_});
     std::reverse(route.begin(), route.end());
     for (std::size_t i = 1; i < route.size(); ++i) {
-        const Going going = ground_.going_out_of(route[i - 1].spot);
-        route[i].cost = route[i - 1].cost + ground_.costs()[going - 1];
+        route[i].cost += route[i - 1].cost;
     }
     return route;
 }

@@ -48,11 +48,13 @@ private:
     };
 
     Node first_node(std::size_t zone);
+    /// The node itself at the edge of the world.
     Node across_border(Node node, Way way);
     [[nodiscard]] storage::Spot spot_of(Node node) const;
     /// Makes the earliest steps. False if there are none.
-    template <class Arrive>
-    bool advance(Arrive arrive);
+    bool advance();
+    void step_out_of(std::span<const Node> nodes);
+    [[nodiscard]] Way way_to(Node node) const;
     void close_groups();
 
     Ground& ground_;
@@ -61,8 +63,11 @@ private:
     std::int64_t now_ = 0;
     std::vector<Visited> visited_;
     std::vector<Node> first_nodes_;
-    /// A Going until the cell is reached, and then `reached` with the Way that led to it.
+    /// A Going, and above it, once the cell is reached, a mark and the Way that led to it.
     std::vector<Going> cells_;
+    /// Its first `arrived_` are the cells that the last advance() reached.
+    std::vector<Node> arrivals_;
+    std::size_t arrived_ = 0;
     /// By Going.
     std::vector<Queue> queues_;
 };

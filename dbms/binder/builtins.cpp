@@ -207,6 +207,9 @@ ExprPtr bind_concat(const Scope& scope, const ast::Expr& expr, const ast::Name& 
     if (catalog.definitions().find(catalog::Definition::Kind::procedure, name.text) != nullptr) {
         throw Error(name.span, fmt::format("{} is a procedure, and gives no value", name.text), "CALL it in a rule");
     }
+    if (const auto windows = window_function_names(); std::count(windows.begin(), windows.end(), name.text) > 0) {
+        throw Error(name.span, fmt::format("{}() needs OVER", name.text), "add OVER (ORDER BY ...)");
+    }
     std::vector<std::string> names = catalog.definitions().names(catalog::Definition::Kind::function);
     const std::vector<std::string> own = builtin_names();
     names.insert(names.end(), own.begin(), own.end());
@@ -334,7 +337,8 @@ bool is_special_function(std::string_view name) {
 }
 
 std::vector<std::string> builtin_names() {
-    std::vector<std::string> names{"iif", "concat"};
+    std::vector<std::string> names = window_function_names();
+    names.insert(names.end(), {"iif", "concat"});
     for (const Signature& signature : signatures) {
         names.emplace_back(signature.name);
     }

@@ -26,4 +26,7 @@ void require_arguments(const ast::Name& callee, std::size_t given, std::size_t l
 /// The functions and aggregates that RQL itself has.
 [[nodiscard]] std::vector<std::string> builtin_names();
 
+[[nodiscard]] ExprPtr bind_over(const Scope& scope, const ast::Expr& syntax, const ast::Over& form);
+[[nodiscard]] std::vector<std::string> window_function_names();
+
 } // namespace rpgdb::binder

@@ -152,9 +152,10 @@ struct Subquery {
 };
 
 /// `x IS NULL` is BinaryOp::is with a NULL literal on the right. UnaryOp::plus never appears. iif() is a Case.
+/// The call under an Over is a Call, even of sum or count.
 struct Expr {
     using Node = std::variant<Literal, ColumnOf, VariableOf, Field, CellPart, ast::UnaryOp, ast::BinaryOp, ast::Case,
-                              ast::Between, ast::InList, Call, Aggregate, Apply, Cast, Subquery>;
+                              ast::Between, ast::InList, Call, Aggregate, Apply, Cast, Subquery, ast::Over>;
     Node node;
     std::vector<ExprPtr> operands;
     catalog::Type type;

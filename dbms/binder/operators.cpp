@@ -55,7 +55,8 @@ ExprPtr bind_text(const Scope& scope, const std::string& words, const Span& span
         }
         if (cell) {
             const auto length = static_cast<std::uint32_t>(cell->zone.size());
-            scope.context.note(Use::Of::key, "zones", std::string(cell->zone), {span.source, span.begin + 1, span.begin + 1 + length});
+            scope.context.note(Use::Of::key, "zones", std::string(cell->zone),
+                               {span.source, span.begin + 1, span.begin + 1 + length});
         }
         return value;
     }
@@ -66,10 +67,10 @@ ExprPtr bind_unary(const Scope& scope, const ast::Expr& expr, ast::UnaryOp op) {
     if (op == ast::UnaryOp::logical_not) {
         return make(op, boolean_type, expr.span, operands_as(scope, expr, boolean_type));
     }
-    ExprPtr operand = bind_as(scope, *expr.operands.front(), integer_type);
     if (op == ast::UnaryOp::plus) {
-        return operand;
+        return bind(scope, *expr.operands.front());
     }
+    ExprPtr operand = bind_as(scope, *expr.operands.front(), integer_type);
     const auto* literal = operand->as<Literal>();
     if (const auto* number = literal == nullptr ? nullptr : std::get_if<std::int64_t>(&literal->value);
         number != nullptr && op == ast::UnaryOp::negate) {
@@ -206,6 +207,7 @@ ExprPtr bind_node(const Scope& scope, const ast::Expr& expr, const Expected& exp
                 return make(Call{Builtin::other, "rpgdb_like"}, boolean_type, span,
                             operands_as(scope, expr, text_type));
             },
+            [&](const ast::Over& form) { return bind_over(scope, expr, form); },
             [&](const ast::Cast& node) { return bind_cast(scope, expr, *node.type); },
             [&](const ast::Subquery& node) { return bind_subquery(scope, expr, node, expected); }},
         expr.node);
@@ -257,6 +259,12 @@ ExprPtr bind_case(const Scope& scope, const ast::Expr& syntax, ast::Case form, c
 }
 
 const ExprPtr& without_aggregate(const ExprPtr& expr, std::string_view place) {
+    walk(expr, [&](const Expr& each) {
+        if (each.as<ast::Over>() != nullptr) {
+            throw Error(each.span, fmt::format("OVER cannot stand {}", place), "select it in a subquery");
+        }
+        return each.as<Subquery>() == nullptr;
+    });
     if (const Expr* aggregate = expr ? find_aggregate(*expr) : nullptr) {
         throw Error(aggregate->span, fmt::format("an aggregate cannot stand {}", place),
                     place == "in WHERE" ? "put the condition in HAVING, or the aggregate in a subquery"

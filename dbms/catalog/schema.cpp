@@ -49,28 +49,40 @@ bool is_key_type(const ast::ColumnDefinition& definition) {
     return definition.type.name.text == "key";
 }
 
+Domain column_domain(const ast::TypeName& type) {
+    Domain domain = domain_of(type);
+    if (domain.type.is(Type::Kind::cell)) {
+        throw Error(type.span, "a column cannot be a CELL",
+                    "give the table zone REF zones, x INT 0..39 and y INT 0..39, and it has a `cell`");
+    }
+    return domain;
+}
+
+/// Where the definition gives none, the column's own must still suit it.
+void set_default(Column& column, const ast::ColumnDefinition& definition) {
+    if (definition.default_value) {
+        column.default_span = definition.default_value->span;
+        column.default_value = constant(*definition.default_value, column.domain.type);
+    }
+    try {
+        if (!storage::is_null(column.default_value)) {
+            conform(column.domain, column.default_value);
+        }
+    } catch (const Error& error) {
+        throw definition.default_value
+            ? error.at(column.default_span)
+            : Error(definition.name.span, "its default: " + error.message(), "give it a new DEFAULT as well");
+    }
+}
+
 Column column_of(const Table& table, const ast::ColumnDefinition& definition) {
     if (definition.name.text == rowid) {
         throw Error(definition.name.span, "SQLite keeps this name for itself");
     }
     Column column{definition.name.text,
-                  is_key_type(definition) ? Domain{Type::ref(table.name)} : domain_of(definition.type)};
-    if (column.domain.type.is(Type::Kind::cell)) {
-        throw Error(definition.type.span, "a column cannot be a CELL",
-                    "give the table zone REF zones, x INT 0..39 and y INT 0..39, and it has a `cell`");
-    }
-    column.domain.nullable = !definition.not_null;
-    if (definition.default_value) {
-        column.default_span = definition.default_value->span;
-        column.default_value = constant(*definition.default_value, column.domain.type);
-        try {
-            if (!storage::is_null(column.default_value)) {
-                conform(column.domain, column.default_value);
-            }
-        } catch (const Error& error) {
-            throw error.at(column.default_span);
-        }
-    }
+                  is_key_type(definition) ? Domain{Type::ref(table.name)} : column_domain(definition.type)};
+    column.domain.nullable = definition.nullable.value_or(true);
+    set_default(column, definition);
     return column;
 }
 
@@ -126,15 +138,19 @@ void add_constraints(Table& table, const ast::ColumnDefinition& definition) {
     }
 }
 
-void drop_constraints(Table& table, std::size_t place) {
+void drop_checks(Table& table, std::size_t place) {
     std::erase_if(table.checks, [&](const Check& check) { return check.owner == table.columns[place].name; });
+}
+
+void drop_unique(Table& table, std::size_t place) {
     std::erase_if(table.indexes,
                   [&](const Index& index) { return index.name.empty() && index.columns == std::vector{place}; });
 }
 
 void drop_column(Table& table, const ast::Name& name) {
     const std::size_t place = table.column(name);
-    drop_constraints(table, place);
+    drop_checks(table, place);
+    drop_unique(table, place);
     const auto close_up = [&](std::vector<std::size_t>& places, std::string_view role) {
         for (std::size_t& each : places) {
             if (each == place) {
@@ -156,15 +172,33 @@ void drop_column(Table& table, const ast::Name& name) {
     }
 }
 
-void redefine_column(Table& table, const ast::ColumnDefinition& definition) {
+/// What the statement does not mention stays as it is.
+void redefine_column(Table& table, const ast::AlterTable& statement) {
+    using Trait = ast::AlterTable::Trait;
+    const ast::ColumnDefinition& definition = statement.column;
     const std::size_t place = table.column(definition.name);
-    const bool in_key = std::count(table.key.begin(), table.key.end(), place) > 0;
-    if (table.names_rows(place)) {
-        throw Error(definition.name.span, "a KEY column keeps its type");
+    if (table.names_rows(place) || is_key_type(definition)) {
+        throw Error(definition.name.span, "a table keeps the KEY column that it was made with");
     }
-    drop_constraints(table, place);
-    table.columns[place] = column_of(table, definition);
-    table.columns[place].domain.nullable &= !in_key;
+    Column& column = table.columns[place];
+    const Domain was = column.domain;
+    if (!definition.type.name.text.empty()) {
+        column.domain = column_domain(definition.type);
+    }
+    column.domain.clamp =
+        (was.clamp || definition.type.clamp) && column.domain.range && statement.dropped != Trait::clamp;
+    column.domain.nullable = definition.nullable.value_or(was.nullable || statement.dropped == Trait::not_null) &&
+                             std::count(table.key.begin(), table.key.end(), place) == 0;
+    if (statement.dropped == Trait::default_value) {
+        column.default_value = {};
+    }
+    set_default(column, definition);
+    if (statement.dropped == Trait::checks || !definition.checks.empty()) {
+        drop_checks(table, place);
+    }
+    if (statement.dropped == Trait::unique || definition.unique) {
+        drop_unique(table, place);
+    }
     add_constraints(table, definition);
 }
 
@@ -218,7 +252,7 @@ void alter(Table& table, const ast::AlterTable& statement) {
         add_constraints(table, column);
         break;
     case ast::AlterTable::Change::drop: drop_column(table, column.name); break;
-    case ast::AlterTable::Change::redefine: redefine_column(table, column); break;
+    case ast::AlterTable::Change::redefine: redefine_column(table, statement); break;
     case ast::AlterTable::Change::rename:
         require_unused(table, statement.new_name);
         table.columns[table.column(column.name)].name = statement.new_name.text;
@@ -251,7 +285,10 @@ Table cells_table() {
 }
 
 std::string_view sql_type(const Type& type) {
-    return type.is(Type::Kind::real) ? "REAL" : type.is_number() ? "INTEGER" : type.is(Type::Kind::png) ? "BLOB" : "TEXT";
+    return type.is(Type::Kind::real)  ? "REAL"
+           : type.is_number()         ? "INTEGER"
+           : type.is(Type::Kind::png) ? "BLOB"
+                                      : "TEXT";
 }
 
 std::string create_sql(const Table& table) {
@@ -279,8 +316,8 @@ std::string index_sql_name(const std::string& index) {
 }
 
 std::string create_index_sql(const Table& table, const Index& index) {
-    return fmt::format("CREATE {}INDEX {} ON {} ({});\n", index.unique ? "UNIQUE " : "",
-                       index_sql_name(index.name), table.sql_name, column_list(table, index.columns));
+    return fmt::format("CREATE {}INDEX {} ON {} ({});\n", index.unique ? "UNIQUE " : "", index_sql_name(index.name),
+                       table.sql_name, column_list(table, index.columns));
 }
 
 std::vector<std::string> identity_sql(const Table& table) {

@@ -170,6 +170,7 @@ TermPtr lower_node(Scope& scope, const Expr& expr) {
                               }
                               return total->second;
                           },
+                          [&](const ast::Over&) -> TermPtr { throw Error("only a query can use OVER"); },
                           [&](const binder::Apply& apply) { return lower_apply(scope, *apply.function, expr, {}); },
                           [&](const binder::Cast&) { return lower_as(scope, *expr.operands.at(0), expr.type); },
                           [&](const binder::Subquery& subquery) { return lower_subquery(scope, subquery, expr); },

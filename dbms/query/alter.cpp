@@ -29,8 +29,8 @@ void protect_engine_column(const catalog::Catalog& catalog, const ast::AlterTabl
     const catalog::Domain& is = after.columns[after.column(name)].domain;
     const bool widened = was.range && (!is.range || is.range->low < was.range->low || is.range->high > was.range->high);
     if (is.type != was.type || (is.nullable && !was.nullable) || (widened && before.name != "terrains")) {
-        throw Error(alteration.column.type.span, fmt::format("the engine needs {}.{} to stay within {}{}", before.name,
-                                                             name.text, to_text(was), was.nullable ? "" : " NOT NULL"));
+        throw Error(name.span, fmt::format("the engine needs {}.{} to stay within {}{}", before.name, name.text,
+                                           to_text(was), was.nullable ? "" : " NOT NULL"));
     }
 }
 

@@ -59,12 +59,13 @@ bool absorb(Window& window, const Expr& condition, const binder::Source& cells) 
     return false;
 }
 
-/// group_concat lists each cell.
-bool can_be_weighted(const Expr& expr) {
+/// group_concat lists each cell, and so does OVER unless the cells are grouped first.
+bool can_be_weighted(const Expr& expr, bool grouped) {
     const auto* aggregate = expr.as<binder::Aggregate>();
     return (aggregate == nullptr || aggregate->function != binder::Aggregate::Function::group_concat) &&
+           (grouped || expr.as<ast::Over>() == nullptr) &&
            std::all_of(expr.operands.begin(), expr.operands.end(),
-                       [](const ExprPtr& each) { return can_be_weighted(*each); });
+                       [&](const ExprPtr& each) { return can_be_weighted(*each, grouped); });
 }
 
 } // namespace
@@ -123,8 +124,8 @@ std::optional<CountedCells> plan_counts(const binder::Arm& arm, const std::vecto
         results.insert(results.end(), source->arguments.begin(), source->arguments.end());
     }
     std::erase(results, nullptr);
-    const bool weighable =
-        std::all_of(results.begin(), results.end(), [](const ExprPtr& each) { return can_be_weighted(*each); });
+    const bool weighable = std::all_of(results.begin(), results.end(),
+                                       [&](const ExprPtr& each) { return can_be_weighted(*each, arm.grouped); });
     return weighable ? plan_counts(**cells, arm.where, results) : std::nullopt;
 }
 

@@ -66,8 +66,8 @@ private:
         std::vector<SortTerm> order;
     };
 
-    /// What a query's user needs of its order: nothing, the columns to sort by, or sorted rows.
-    enum class Order : std::uint8_t { none, known, applied };
+    /// What a query's user needs of its order: nothing, the columns to sort by, both, or only sorted rows.
+    enum class Order : std::uint8_t { none, known, applied, final };
 
     Sql write(const binder::Expr& expr);
     Sql write_node(const binder::Expr& expr);
@@ -79,6 +79,7 @@ private:
     Sql choice(const binder::Expr& expr, ast::Case form);
     Sql call(const binder::Expr& expr, const binder::Call& call);
     Sql aggregate(const binder::Expr& expr, const binder::Aggregate& aggregate);
+    Sql over(const binder::Expr& expr, const ast::Over& form);
     Sql apply(const binder::Expr& expr, const binder::Function& function);
     Sql cast(const binder::Expr& expr);
     Sql subquery(const binder::Expr& expr, const binder::Subquery& subquery);
@@ -92,6 +93,7 @@ private:
     std::string from(const binder::Arm& arm, const CountedCells* counted);
     std::string source(const binder::Source& source, bool repeated);
     std::vector<SortTerm> row_order(const binder::Arm& arm);
+    std::vector<SortTerm> group_order(const binder::Arm& arm);
     static std::string how(const binder::OrderTerm& term);
 
     /// The order of each subquery in FROM and each item of WITH, by id.

@@ -178,6 +178,25 @@ SqlWriter::Sql SqlWriter::aggregate(const binder::Expr& expr, const binder::Aggr
     }
 }
 
+SqlWriter::Sql SqlWriter::over(const binder::Expr& expr, const ast::Over& form) {
+    const std::span operands(expr.operands);
+    const auto partition = operands.subspan(1, operands.size() - 1 - form.descending.size());
+    std::vector<std::string> order;
+    for (const binder::ExprPtr& term : operands.last(form.descending.size())) {
+        order.push_back(operand(term, Precedence::atom) + collation(term->type) +
+                        (form.descending[order.size()] ? " DESC" : ""));
+    }
+    constexpr std::array tell_equals_apart{"row_number", "ntile", "lag", "lead", "first_value"};
+    const std::string_view name = operands.front()->as<binder::Call>()->name;
+    if (std::count(tell_equals_apart.begin(), tell_equals_apart.end(), name) > 0) {
+        for (const SortTerm& term : arm_->grouped ? group_order(*arm_) : row_order(*arm_)) {
+            order.push_back(term.value + term.how);
+        }
+    }
+    return {fmt::format("{} OVER ({}{}{}{})", expression(*operands.front()), partition.empty() ? "" : "PARTITION BY ",
+                        list(partition), order.empty() ? "" : " ORDER BY ", text::join(order))};
+}
+
 SqlWriter::Sql SqlWriter::apply(const binder::Expr& expr, const binder::Function& function) {
     std::map<const binder::Variable*, Sql> given;
     for (std::size_t i = 0; i < expr.operands.size(); ++i) {
@@ -244,7 +263,7 @@ SqlWriter::Sql SqlWriter::write_node(const binder::Expr& expr) {
             [&](const binder::Call& node) { return call(expr, node); },
             [&](const binder::Aggregate& node) { return aggregate(expr, node); },
             [&](const binder::Apply& node) { return apply(expr, *node.function); },
-            [&](binder::Cast) { return cast(expr); },
+            [&](const ast::Over& form) { return over(expr, form); }, [&](binder::Cast) { return cast(expr); },
             [&](const binder::Subquery& node) { return subquery(expr, node); }},
         expr.node);
 }

@@ -24,6 +24,11 @@ std::string column_names(std::size_t count) {
     return text::join(names);
 }
 
+/// In ORDER BY, SQLite would take it for a column's place.
+bool is_whole_number(std::string_view sql) {
+    return sql.find_first_not_of("0123456789-()") == std::string_view::npos;
+}
+
 bool gives_one_row_at_most(const binder::Select& select) {
     if (select.limit && select.limit->node == binder::Expr::Node(binder::Literal{1})) {
         return true;
@@ -44,7 +49,7 @@ bool gives_one_row_at_most(const binder::Select& select) {
 } // namespace
 
 std::string SqlWriter::select(const binder::Select& query) {
-    return this->query(query, Order::applied).text;
+    return this->query(query, Order::final).text;
 }
 
 std::string SqlWriter::counts(const CountedCells& plan) {
@@ -142,6 +147,15 @@ std::vector<SqlWriter::SortTerm> SqlWriter::row_order(const binder::Arm& arm) {
     return terms;
 }
 
+std::vector<SqlWriter::SortTerm> SqlWriter::group_order(const binder::Arm& arm) {
+    std::vector<SortTerm> terms;
+    for (const binder::ExprPtr& each : arm.group_by) { // A bare number would mean a column's place.
+        terms.push_back({each->as<binder::Literal>() != nullptr ? "NULL" : operand(each, Precedence::order),
+                         collation(each->type)});
+    }
+    return terms;
+}
+
 SqlWriter::Core SqlWriter::core(const binder::Arm& arm, const std::vector<binder::OrderTerm>& order_by, Order order) {
     if (arm.values.size() == 1) {
         return core({.items = arm.values.front()}, {}, order);
@@ -164,11 +178,7 @@ SqlWriter::Core SqlWriter::core(const binder::Arm& arm, const std::vector<binder
     std::string outer_weight = std::exchange(weight_, counted ? alias(*counted->source) + ".n" : "");
     const bool was_counting = std::exchange(counting_, counting_ || counted);
     core.rest = from(arm, counted ? &*counted : nullptr);
-    std::vector<SortTerm> groups;
-    for (const binder::ExprPtr& each : arm.group_by) { // A bare number would mean a column's place.
-        groups.push_back({each->as<binder::Literal>() != nullptr ? "NULL" : operand(each, Precedence::order),
-                          collation(each->type)});
-    }
+    const std::vector<SortTerm> groups = group_order(arm);
     core.rest +=
         groups.empty() ? "" : " GROUP BY " + text::join(groups, ", ", [](const SortTerm& each) { return each.value; });
     core.rest += arm.having ? " HAVING " + expression(*arm.having) : "";
@@ -212,7 +222,12 @@ SqlWriter::Query SqlWriter::combine(const binder::Select& select, Order order) {
                 {static_cast<std::size_t>(std::get<std::int64_t>(term.expr->as<binder::Literal>()->value)), how(term)});
         }
     }
-    if (cores.size() == 1 && keeps_arms) {
+    if (is_simple && order == Order::final) { // With no further columns, which SQLite would fetch for every row.
+        Core& only = cores.front();
+        std::erase_if(only.order, [](const SortTerm& term) { return is_whole_number(term.value); });
+        only.rest += only.order.empty() ? "" : " ORDER BY ";
+        only.rest += text::join(only.order, ", ", [](const SortTerm& term) { return term.value + term.how; });
+    } else if (cores.size() == 1 && keeps_arms) {
         std::vector<std::string>& items = cores.front().items;
         for (const SortTerm& term : cores.front().order) {
             const std::size_t place = std::find(items.begin(), items.end(), term.value) - items.begin();
@@ -282,11 +297,11 @@ std::string SqlWriter::limit(const binder::Select& select) {
 }
 
 SqlWriter::Query SqlWriter::query(const binder::Select& select, Order order) {
-    order = select.limit ? Order::applied : order;
+    order = select.limit ? std::max(order, Order::applied) : order;
     const std::string prefix = with(select);
     Query result = combine(select, order);
     result.text.insert(0, prefix);
-    if (order == Order::applied && !result.order.empty()) {
+    if (order >= Order::applied && !result.order.empty()) {
         result.text += " ORDER BY " + text::join(result.order, ", ", [](const SortColumn& key) {
                            return std::to_string(key.column + 1) + key.how;
                        });
