@@ -235,7 +235,8 @@ TermPtr find_row(Scope& scope, const catalog::Table& table, const std::vector<Te
         return rows;
     });
     if (known) {
-        return constant(index.values.at(*known));
+        // A reference to an empty table still counts as its row 1, in code that never runs.
+        return constant(*known < size ? index.values[*known] : 0);
     }
     return narrowed(read(index, place), {is_certain ? 1 : 0, max_number});
 }
