@@ -12,11 +12,12 @@ Command copy_command();
 Command import_command();
 Command render_command();
 Command merge_command();
+Command translate_command();
 
 std::vector<Command> commands() {
     return {
         new_command(),   query_command(), copy_command(), import_command(), render_command(),
-        merge_command(), play_command(),  test_command(), export_command(),
+        merge_command(), translate_command(), play_command(),  test_command(), export_command(),
     };
 }
 

@@ -4,7 +4,7 @@
 #include "dbms/storage/files.hpp"
 #include "export_zx/raw.hpp"
 #include "grammar/text.hpp"
-#include "shell/command.hpp"
+#include "shell/language.hpp"
 
 #include <fmt/core.h>
 
@@ -30,7 +30,9 @@ Container container_for(const fs::path& path) {
 void write_raw_folder(const fs::path& folder, const std::map<std::string, zx::Bytes>& files) {
     const fs::path list = folder / zx::raw_list_file;
     const std::string listed = '\n' + (fs::exists(list) ? storage::read_file(list) : "");
-    const auto is_listed = [&](const std::string& name) { return listed.find('\n' + name + '\n') != std::string::npos; };
+    const auto is_listed = [&](const std::string& name) {
+        return listed.find('\n' + name + '\n') != std::string::npos;
+    };
     for (const auto& [name, content] : files) {
         if (fs::exists(folder / name) && !is_listed(name)) {
             throw Error((folder / name).string() + " is not from an export, and would be replaced",
@@ -60,6 +62,7 @@ struct ExportRequest {
 
     std::string world;
     std::string output;
+    std::string language;
     std::uint64_t seed = no_seed;
 };
 
@@ -70,7 +73,7 @@ void run_export(const ExportRequest& request) {
         options.seed = request.seed;
     }
     session::Session session(request.world);
-    const Exported exported = export_world(session, request.output, options);
+    const Exported exported = export_world(session, request.output, options, request.language);
     for (const std::string& note : exported.notes) {
         fmt::print(stderr, "{}\n", text::printable(note));
     }
@@ -79,10 +82,12 @@ void run_export(const ExportRequest& request) {
 
 } // namespace
 
-Exported export_world(session::Session& session, const std::string& path, const zx::Options& options) {
+Exported export_world(session::Session& session, const std::string& path, const zx::Options& options,
+                      const std::string& language) {
     const Container container = container_for(path);
     image::Image image;
-    session.transact(session::Access::read, [&] { image = session::build_image(session.world()); });
+    in_language(session, language, {},
+                [&](const compiler::Options& chosen) { image = session::build_image(session.world(), chosen); });
     const zx::Game game = zx::build_game(image, options);
     if (container == Container::folder) {
         write_raw_folder(path, zx::raw_files(image, game));
@@ -99,6 +104,7 @@ Command export_command() {
             "Make a disk for the Spectrum, or raw binaries",
             {world_option(request->world),
              {"-o,--output", &request->output, "FILE.trd, FILE.scl or FOLDER/", "PATH", true},
+             language_option(request->language),
              {"--seed", &request->seed, "Fix the dice; otherwise the moment of the player's first key does", "N"}},
             [request] { run_export(*request); }};
 }

@@ -13,6 +13,7 @@ struct Exported {
 };
 
 /// Writes a .trd, an .scl or, if the path ends in `/`, raw binaries. Throws Error, and then has changed nothing.
-Exported export_world(session::Session& session, const std::string& path, const zx::Options& options = {});
+Exported export_world(session::Session& session, const std::string& path, const zx::Options& options = {},
+                      const std::string& language = {});
 
 } // namespace rpgdb::shell

@@ -2,6 +2,7 @@
 
 #include "dbms/exchange/formats.hpp"
 #include "dbms/exchange/text_file.hpp"
+#include "dbms/session/language.hpp"
 #include "dbms/storage/files.hpp"
 #include "grammar/text.hpp"
 #include "shell/batch.hpp"
@@ -17,6 +18,7 @@ struct ImportRequest {
     std::string table;
     std::string zone;
     std::string picture;
+    std::string language;
     std::string encoding;
     std::vector<std::string> renames;
     std::vector<std::string> tiles;
@@ -42,6 +44,9 @@ void import_file(query::World& world, const ImportRequest& request, const std::s
         }
         exchange::import_picture(world, file, std::move(bytes),
                                  request.picture.empty() ? path.stem().string() : request.picture, report);
+    } else if (!request.language.empty()) {
+        exchange::import_table(world, exchange::decode(file, std::move(bytes), request.encoding),
+                               {"translations", request.renames, {{"lang", session::Language(world, request.language).code()}}}, report);
     } else if (!request.table.empty()) {
         exchange::import_table(world, exchange::decode(file, std::move(bytes), request.encoding), {request.table, request.renames},
                                report);
@@ -103,6 +108,7 @@ Command import_command() {
              {"--zone", &request->zone, "The zone for the map's south-west corner", "ZONE"},
              {"--tile", &request->tiles, "ID is 5, 5-9, TILESET:5, a glyph, or 'other'", "ID=TERRAIN"},
              {"--as", &request->picture, "The picture's key; the file's name by default", "KEY"},
+             {"--lang", &request->language, "The language of a file of translations", "CODE"},
              {"--encoding", &request->encoding, "Such as cp1251 or cp866; UTF-8 by default", "NAME"},
              {"--dry-run", &request->dry_run, "List what would change, and change nothing"},
              request->batch.format_option()},

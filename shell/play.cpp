@@ -3,6 +3,7 @@
 #include "dbms/session/game.hpp"
 #include "grammar/text.hpp"
 #include "shell/batch.hpp"
+#include "shell/language.hpp"
 #include "shell/saves.hpp"
 
 #include <fmt/core.h>
@@ -16,6 +17,7 @@ namespace {
 struct PlayRequest {
     std::string world;
     std::string script;
+    std::string language;
     std::string resume;
     std::string save;
     std::uint64_t seed = 1;
@@ -118,9 +120,10 @@ void run_play(const PlayRequest& request) {
     }
     const machine::Audience audience = request.quiet ? machine::Audience::none : machine::Audience::reader;
     std::unique_ptr<session::Game> game;
-    session.transact(session::Access::read, [&] {
-        game = request.resume.empty() ? std::make_unique<session::Game>(session.world(), request.seed, audience)
-                                      : resume_game(session.world(), request.resume, audience);
+    in_language(session, request.language, {.logs = true}, [&](const compiler::Options& options) {
+        game = request.resume.empty()
+                   ? std::make_unique<session::Game>(session.world(), request.seed, audience, options)
+                   : resume_game(session.world(), request.resume, audience, options);
     });
     play_and_tell(
         game->machine(), {}, [] {}, request.quiet);
@@ -153,6 +156,7 @@ Command play_command() {
              {"--seed", &request->seed, "Decides the dice; 1 by default", "N"},
              resume_option(request->resume, "Go on with a saved game, and with its dice"),
              {"--save", &request->save, "Save the game after the last command", "SAVE"},
+             language_option(request->language),
              {"--quiet", &request->quiet, "Leave out the story"},
              request->batch.statements_option("RQL to run after the last command; play.TABLE is the game's"),
              request->batch.format_option()},

@@ -68,11 +68,12 @@ image::Image compile(const catalog::Catalog& catalog, const binder::Program& pro
     }
     Unit unit(catalog, program, survey(program, Reach::from_machine_events, options.aside), Knowledge::rows, options);
     Content& content = unit.content();
+    content.translate_with(options.translate);
     unit.view();
     const auto [start, resume, aside] = unit.main_loop();
 
     image::Image image;
-    image.title = plain_text(storage::to_text(game_setting(content, "title")), "game.title");
+    image.title = content.translated(plain_text(storage::to_text(game_setting(content, "title")), "game.title"), "game.title");
     const storage::Value edits = game_setting(content, "map_edits");
     if (const auto* capacity = std::get_if<std::int64_t>(&edits); capacity != nullptr && content.survey().edits_map) {
         image.edits.capacity = static_cast<int>(std::clamp<std::int64_t>(*capacity, 0, 255));

@@ -170,7 +170,7 @@ Words Content::encode(const storage::Value& value, const catalog::Type& type, co
     };
     const std::string spelt = storage::to_text(value);
     switch (type.kind) {
-    case TypeKind::text: return {text(plain_text(spelt, origin), origin)};
+    case TypeKind::text: return {phrase(spelt, origin)};
     case TypeKind::ref: {
         const int row = row_in(type.table, spelt);
         if (type.table == "pictures") {
@@ -208,6 +208,21 @@ int Content::text(std::string content, const std::string& origin) {
         texts_.push_back({std::move(content), origin});
     }
     return entry->second;
+}
+
+std::string Content::translated(const std::string& source, const std::string& origin) const {
+    return translate_ ? plain_text(translate_(source, origin), "the translation of " + origin) : source;
+}
+
+int Content::phrase(std::string_view source, const std::string& origin) {
+    std::string plain = plain_text(source, origin);
+    std::string shown = translated(plain, origin);
+    if (shown == plain) {
+        return text(std::move(plain), origin);
+    }
+    const int number = text(plain + '\0', origin);
+    texts_[number - 1].content = std::move(shown);
+    return number;
 }
 
 int Content::name_list(std::vector<std::string> names) {

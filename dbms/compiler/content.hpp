@@ -5,6 +5,7 @@
 #pragma once
 
 #include "dbms/catalog/catalog.hpp"
+#include "dbms/compiler/options.hpp"
 #include "dbms/compiler/range.hpp"
 #include "dbms/compiler/survey.hpp"
 #include "dbms/image/assembler.hpp"
@@ -78,6 +79,10 @@ public:
     [[nodiscard]] Words encode_field(const catalog::Table& table, int row, std::size_t column);
     /// Equal texts have equal numbers. Only a template may hold marks.
     [[nodiscard]] int text(std::string content, const std::string& origin);
+    /// The same, in the game's language. Two that differ keep different numbers, even if they translate alike.
+    [[nodiscard]] int phrase(std::string_view source, const std::string& origin);
+    [[nodiscard]] std::string translated(const std::string& source, const std::string& origin) const;
+    void translate_with(Translate translate) { translate_ = std::move(translate); }
     [[nodiscard]] const std::string& text_content(int text) const { return texts_.at(text - 1).content; }
     /// The number of a list of Image::names.
     [[nodiscard]] int name_list(std::vector<std::string> names);
@@ -118,6 +123,7 @@ private:
     std::size_t resident_size_ = 0;
     std::map<std::string, Rows> tables_;
     std::map<std::pair<std::string, std::string>, Column> columns_;
+    Translate translate_;
     std::vector<image::Text> texts_;
     std::unordered_map<std::string, int> text_numbers_;
     std::vector<std::vector<std::string>> names_;

@@ -5,6 +5,7 @@
 #include "dbms/compiler/fields.hpp"
 #include "dbms/compiler/lower.hpp"
 #include "dbms/compiler/rows.hpp"
+#include "dbms/compiler/wording.hpp"
 #include "grammar/diagnostic.hpp"
 
 #include <fmt/core.h>
@@ -22,7 +23,7 @@ TermPtr lower_printed(Scope& scope, const binder::Expr& expr) {
     case TypeKind::integer: return lower(scope, expr);
     case TypeKind::boolean:
         return scope.with(lower(scope, expr), [&](const TermPtr& truth) {
-            const auto word = [&](const char* text) { return constant(scope.content.text(text, scope.owner)); };
+            const auto word = [&](const char* text) { return constant(scope.content.phrase(text, scope.owner)); };
             return choice(is_null(truth, expr.type), constant(0), choice(truth, word("true"), word("false")));
         });
     case TypeKind::cell: throw Error(expr.span, "a rule cannot print a cell", "print its zone, x and y");
@@ -33,7 +34,7 @@ TermPtr lower_printed(Scope& scope, const binder::Expr& expr) {
 
 /// Pushes the arguments and the text, and gives the number of arguments. Constants become part of the text.
 int push_template(Scope& scope, const binder::Template& text) {
-    std::string content = plain_text(text.pieces.at(0), scope.owner);
+    std::vector<std::string> values(text.values.size());
     int arguments = 0;
     for (std::size_t i = 0; i < text.values.size(); ++i) {
         const bool is_number = text.values[i]->type.is(TypeKind::integer);
@@ -45,13 +46,12 @@ int push_template(Scope& scope, const binder::Template& text) {
                             "split it in two");
             }
             scope.push(value);
-            content += static_cast<char>((is_number ? image::number_mark : image::text_mark) + arguments++);
+            values[i] = static_cast<char>((is_number ? image::number_mark : image::text_mark) + arguments++);
         } else if (*known != (is_number ? image::null_number : 0)) {
-            content += is_number ? std::to_string(*known) : scope.content.text_content(*known);
+            values[i] = is_number ? std::to_string(*known) : scope.content.text_content(*known);
         }
-        content += plain_text(text.pieces.at(i + 1), scope.owner);
     }
-    scope.push(constant(scope.content.text(std::move(content), scope.owner)));
+    scope.push(constant(scope.content.text(worded(scope.content, text, values, scope.owner), scope.owner)));
     return arguments;
 }
 

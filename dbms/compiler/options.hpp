@@ -2,7 +2,12 @@
 
 #include "dbms/binder/program.hpp"
 
+#include <functional>
+
 namespace rpgdb::compiler {
+
+/// Gives a text in the game's language. `origin` says where a designer finds it.
+using Translate = std::function<std::string(const std::string& source, const std::string& origin)>;
 
 /// The defaults give the image of a disk. No option changes how a game plays.
 struct Options {
@@ -16,6 +21,7 @@ struct Options {
     bool proved = false;
     /// For Image::aside.
     const binder::Block* aside = nullptr;
+    Translate translate;
 };
 
 } // namespace rpgdb::compiler

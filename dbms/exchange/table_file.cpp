@@ -173,6 +173,20 @@ storage::Row reshaped(const storage::Row& row, const std::vector<std::string>& n
     return shaped;
 }
 
+catalog::Table language_table(catalog::Table translations) {
+    translations.columns.erase(translations.columns.begin());
+    translations.key = {0};
+    return translations;
+}
+
+std::map<std::string, std::vector<storage::Row>> by_language(const std::vector<storage::Row>& rows) {
+    std::map<std::string, std::vector<storage::Row>> languages;
+    for (const storage::Row& row : rows) {
+        languages[storage::to_text(row.front())].emplace_back(row.begin() + 1, row.end());
+    }
+    return languages;
+}
+
 std::string write_table(const catalog::Table& table, const std::vector<storage::Row>& rows) {
     CsvWriter line;
     std::string text = line.line_of(catalog::names_of(table.columns));

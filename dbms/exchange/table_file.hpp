@@ -38,6 +38,10 @@ private:
 [[nodiscard]] storage::Row reshaped(const storage::Row& row, const std::vector<std::string>& names,
                                     const catalog::Table& table);
 
+/// The table `translations` and its rows as lang/CODE.csv has them: without their first column, the language.
+[[nodiscard]] catalog::Table language_table(catalog::Table translations);
+[[nodiscard]] std::map<std::string, std::vector<storage::Row>> by_language(const std::vector<storage::Row>& rows);
+
 /// A header, and a line for each row.
 [[nodiscard]] std::string write_table(const catalog::Table& table, const std::vector<storage::Row>& rows);
 

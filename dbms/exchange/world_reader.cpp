@@ -58,6 +58,14 @@ public:
             faults_.attempt({}, [&, &path = path, &content = content] { read_table(path, *content); });
         }
         restore_seeds();
+        for (const auto& [path, content] : on_shelf("lang/")) {
+            faults_.attempt({}, [&, &path = path, &content = content] {
+                Filling& file = open(path, catalog_.table("translations"), path, *content);
+                storage::Row blank = file.writer.defaults();
+                blank.front() = subject_of(path);
+                fill(file, blank);
+            });
+        }
         read_art();
         for (const auto& [path, content] : on_shelf("zones/")) {
             faults_.attempt({}, [&, &path = path, &content = content] {
@@ -281,14 +289,21 @@ private:
     void read_table(const std::string& path, const std::string& content) {
         const std::string name = subject_of(path);
         const catalog::Table* table = catalog_.find_table(name);
-        if (table == nullptr || table->form != catalog::Table::Form::stored || name == "pictures") {
+        if (table == nullptr || table->form != catalog::Table::Form::stored || name == "pictures" || name == "translations") {
             const std::string hint = suggest(name, catalog_.definitions().names(catalog::Definition::Kind::table));
             throw Error(fmt::format("{} is the file of no table", path),
-                        table != nullptr ? "the map is kept in zones/, and pictures in art/"
+                        table != nullptr ? "the map is kept in zones/, pictures in art/, and translations in lang/"
                         : hint.empty()   ? "CREATE the table in rules/, or move the file out and `rpgdb import` it"
                                          : hint);
         }
-        const auto [entry, is_new] = fillings_.try_emplace(name, world_, *table, decode(path, content));
+        Filling& file = open(name, *table, path, content);
+        seeds_.erase(name);
+        file.writer.clear();
+        fill(file, file.writer.defaults());
+    }
+
+    Filling& open(const std::string& name, const catalog::Table& table, const std::string& path, const std::string& content) {
+        const auto [entry, is_new] = fillings_.try_emplace(name, world_, table, decode(path, content));
         Filling& file = entry->second;
         if (!is_new) {
             throw Error(fmt::format("{} and {} are files of one table", file.source.name, path), "remove one");
@@ -296,15 +311,17 @@ private:
         const std::vector<Field>& header = file.sheet.header().fields;
         for (std::size_t field = 0; field < header.size(); ++field) {
             if (!file.match.column_of(field)) {
-                throw Error(header[field].where, fmt::format("{} has no column '{}'", name, header[field].text()),
-                            suggest(text::lower(header[field].text()), catalog::names_of(table->columns)));
+                throw Error(header[field].where, fmt::format("{} has no column '{}'", table.name, header[field].text()),
+                            suggest(text::lower(header[field].text()), catalog::names_of(table.columns)));
             }
         }
-        seeds_.erase(name);
-        file.writer.clear();
+        return file;
+    }
+
+    void fill(Filling& file, const storage::Row& blank) {
         for (Record record; file.sheet.next(record, faults_);) {
             try {
-                if (storage::Row row = file.writer.defaults(); file.match.read(record, row, faults_)) {
+                if (storage::Row row = blank; file.match.read(record, row, faults_)) {
                     file.writer.insert(std::move(row), ColumnMatch::tag_of(record));
                 }
             } catch (const query::RowError& fault) {

@@ -238,7 +238,13 @@ private:
             const Rows& now = now_.tables.at(table->name).rows;
             const Rows rows =
                 is_outright(table->name) ? now : carried_over(*table, filed, old_.whole.rows(*table), now);
-            table->name == "pictures" ? draft_art(filed, rows) : draft_table(*table, filed, rows);
+            if (table->name == "pictures") {
+                draft_art(filed, rows);
+            } else if (table->name == "translations") {
+                draft_languages(language_table(*table), filed, rows);
+            } else {
+                draft_table(*table, filed, rows);
+            }
         }
         draft_zones();
     }
@@ -286,6 +292,22 @@ private:
             files_[path] = added.size() == columns.size()
                                ? write_table(table, rows)
                                : rewrite_table(Source{path, before_.at(path)}, table, rows, added);
+        }
+    }
+
+    void draft_languages(const catalog::Table& table, const Rows& filed, const Rows& rows) {
+        auto gone = by_language(filed);
+        for (const auto& [code, texts] : by_language(rows)) {
+            const std::string path = path_of("lang/" + code, ".csv");
+            const auto old = gone.extract(code);
+            if (!before_.contains(path)) {
+                files_[path] = write_table(table, texts);
+            } else if (!old || old.mapped() != texts) {
+                files_[path] = rewrite_table(Source{path, before_.at(path)}, table, texts, {});
+            }
+        }
+        for (const auto& [code, texts] : gone) {
+            files_.erase(path_of("lang/" + code, ".csv"));
         }
     }
 

@@ -1,6 +1,7 @@
 #include "dbms/session/game.hpp"
 
 #include "dbms/compiler/compiler.hpp"
+#include "dbms/session/language.hpp"
 
 namespace rpgdb::session {
 
@@ -47,6 +48,12 @@ void attach_compiler(query::World& world) {
 }
 
 image::Image build_image(query::World& world, const compiler::Options& options) {
+    if (const std::string code = own_language(world); !code.empty() && !options.translate) {
+        Language language(world, code);
+        compiler::Options translating = options;
+        translating.translate = language.translator();
+        return compiler::compile(world.catalog(), world.program(), translating);
+    }
     return compiler::compile(world.catalog(), world.program(), options);
 }
 
