@@ -19,18 +19,40 @@ bool is_mid_command(const Question& question) {
 
 } // namespace
 
-Machine::Machine(const Program& program, Audience audience) : program_(&program), audience_(audience), ram_(0x10001) {
-    if (image::ram_base + image().ram.size() + image().scratch_size > ram_.size()) {
-        throw std::invalid_argument("the image does not fit the machine's memory");
-    }
-    std::ranges::copy(image().ram, &ram_[image::ram_base]);
-}
+Machine::Machine(const Program& program, Audience audience)
+    : program_(&program), audience_(audience), ram_(program.memory()) {}
 
 Machine::Machine(const Program& program, std::uint64_t seed, Audience audience) : Machine(program, audience) {
-    const std::uint32_t generator = image::generator_for(seed);
-    set_word(image::generator_address, static_cast<int>(generator & 0xFFFFU));
-    set_word(image::generator_address + 2, static_cast<int>(generator >> 16U));
-    next_step_ = program.step_at(image().start);
+    begin(image::generator_for(seed));
+}
+
+void Machine::begin(std::uint32_t generator, std::span<const std::uint8_t> state) {
+    std::ranges::copy(state.empty() ? std::span(image().ram).first(image().state_size) : state, &ram_[image::ram_base]);
+    set_generator(generator);
+    checkpoint_.clear();
+    call_depth_ = 0;
+    question_ = {};
+    next_step_ = program_->step_at(state.empty() ? image().start : image().resume);
+    run();
+}
+
+std::uint32_t Machine::generator() const {
+    std::uint32_t generator = 0;
+    std::memcpy(&generator, &ram_[image::generator_address], sizeof generator);
+    return generator;
+}
+
+void Machine::set_generator(std::uint32_t generator) {
+    std::memcpy(&ram_[image::generator_address], &generator, sizeof generator);
+}
+
+void Machine::perform(const image::Function& procedure, std::span<const std::int16_t> arguments) {
+    if (awaiting() != Awaiting::command) {
+        throw std::invalid_argument("a procedure is performed between commands");
+    }
+    pass(procedure, arguments);
+    calls_[call_depth_++] = program_->step_at(image().aside);
+    next_step_ = program_->step_at(procedure.start);
     run();
 }
 
@@ -42,7 +64,7 @@ void Machine::load(std::span<const std::uint8_t> state, image::FarAddress at) {
     std::ranges::copy(checkpoint_, &ram_[image::ram_base]);
     std::fill_n(&ram_[image::ram_base + image().ram.size()], image().scratch_size, 0);
     checkpoint_log_size_ = log_.size();
-    stack_depth_ = call_depth_ = 0;
+    call_depth_ = 0;
     question_ = {};
     next_step_ = program_->step_at(at);
     run();
@@ -76,9 +98,9 @@ void Machine::give(Input input) {
         for (int earlier = input.value - 1; question_.is_typed && earlier > 0; --earlier) {
             offers_to_pick_ = typed(earlier) == typed(input.value) ? earlier : offers_to_pick_;
         }
-        next_step_ = program_->steps()[next_step_ - 1].b;
+        next_step_ = program_->steps()[next_step_ - 1].to;
     } else if (input.kind != Input::Kind::cancel) {
-        stack_[stack_depth_++] = static_cast<std::int16_t>(input.kind == Input::Kind::tick ? 0 : input.value);
+        set_word(program_->steps()[next_step_ - 1].to, input.kind == Input::Kind::tick ? 0 : input.value);
     }
     question_.menu.clear();
     question_.is_typed = false;
@@ -97,7 +119,7 @@ void Machine::run() {
             story_.push_back({fault_});
         }
         std::ranges::copy(checkpoint_, &ram_[image::ram_base]);
-        stack_depth_ = call_depth_ = 0;
+        call_depth_ = 0;
         question_.menu.clear();
         question_.is_typed = false;
         log_.resize(checkpoint_log_size_);
@@ -138,15 +160,6 @@ std::vector<std::string> Machine::take_fired() {
     return rules;
 }
 
-void Machine::note(int log, std::span<const std::int16_t> words) {
-    if (words.empty()) {
-        fired_.push_back(static_cast<std::uint16_t>(log));
-        return;
-    }
-    log_.insert(log_.end(), {static_cast<std::int16_t>(log), static_cast<std::int16_t>(words.size())});
-    log_.insert(log_.end(), words.begin(), words.end());
-}
-
 void Machine::animate() {
     if (frame_.is_animated) {
         beat_ = (beat_ + 1) % 256;
@@ -170,6 +183,18 @@ std::int16_t Machine::read(const image::ColumnLayout& column, image::Row row) co
     return static_cast<std::int16_t>(memory.at(at + row + row) | memory.at(at + row + row + 1) << 8);
 }
 
+void Machine::append_variables(image::Bytes& bytes) const {
+    const std::uint8_t* scratch = &ram_[image::ram_base + image().ram.size()];
+    bytes.insert(bytes.end(), scratch, scratch + image().scratch_size);
+    bytes.insert(bytes.end(), &ram_[stack_address], &ram_[stack_address + program_->stack_size()]);
+}
+
+std::span<const std::uint8_t> Machine::take_variables(std::span<const std::uint8_t> bytes) {
+    std::ranges::copy(bytes.first(image().scratch_size), &ram_[image::ram_base + image().ram.size()]);
+    std::ranges::copy(bytes.subspan(image().scratch_size, program_->stack_size()), &ram_[stack_address]);
+    return bytes.subspan(image().scratch_size + program_->stack_size());
+}
+
 Snapshot Machine::snapshot() const {
     Snapshot snapshot;
     snapshot.question_ = question_;
@@ -179,10 +204,8 @@ Snapshot Machine::snapshot() const {
     snapshot.has_checkpoint_ = !checkpoint_.empty();
     snapshot.memory_.assign(state().begin(), state().end());
     if (is_mid_command(question_)) {
-        const std::uint8_t* scratch = &ram_[image::ram_base + image().ram.size()];
-        snapshot.memory_.insert(snapshot.memory_.end(), scratch, scratch + image().scratch_size);
+        append_variables(snapshot.memory_);
         snapshot.memory_.insert(snapshot.memory_.end(), checkpoint_.begin(), checkpoint_.end());
-        snapshot.stack_.assign(stack_.begin(), stack_.begin() + stack_depth_);
         snapshot.calls_.assign(calls_.begin(), calls_.begin() + call_depth_);
     }
     return snapshot;
@@ -195,14 +218,10 @@ void Machine::restore(const Snapshot& snapshot) {
     std::span<const std::uint8_t> checkpoint = memory.first(image().state_size);
     std::ranges::copy(checkpoint, &ram_[image::ram_base]);
     if (is_mid_command(question_)) {
-        std::ranges::copy(memory.subspan(image().state_size, image().scratch_size),
-                          &ram_[image::ram_base + image().ram.size()]);
-        checkpoint = memory.subspan(image().state_size + image().scratch_size);
+        checkpoint = take_variables(memory.subspan(image().state_size));
     }
     checkpoint_.assign(checkpoint.begin(), snapshot.has_checkpoint_ ? checkpoint.end() : checkpoint.begin());
-    std::ranges::copy(snapshot.stack_, stack_.begin());
     std::ranges::copy(snapshot.calls_, calls_.begin());
-    stack_depth_ = static_cast<std::uint8_t>(snapshot.stack_.size());
     call_depth_ = static_cast<std::uint8_t>(snapshot.calls_.size());
     fault_ = 0;
     story_.clear();
@@ -215,24 +234,36 @@ void Machine::restore(const Snapshot& snapshot) {
     checkpoint_log_size_ = std::min(snapshot.checkpoint_log_size_, log_.size());
 }
 
-std::optional<std::int16_t> Machine::call(const image::Function& function, std::span<const std::int16_t> arguments) {
-    if (is_mid_command(question_) || arguments.size() != function.arguments.size()) {
-        throw std::invalid_argument("a function is called between commands, with a value for each argument");
+void Machine::pass(const image::Function& function, std::span<const std::int16_t> arguments) {
+    if (arguments.size() != function.arguments.size()) {
+        throw std::invalid_argument("a routine is called with a value for each argument");
     }
     for (std::size_t i = 0; i < arguments.size(); ++i) {
         set_word(function.arguments[i], arguments[i]);
     }
-    return run_aside(program_->step_at(function.start)) ? std::optional(word(function.results.at(0))) : std::nullopt;
+}
+
+std::optional<std::int16_t> Machine::call(const image::Function& function, std::span<const std::int16_t> arguments) {
+    image::Bytes variables;
+    if (is_mid_command(question_)) {
+        append_variables(variables);
+    }
+    pass(function, arguments);
+    const auto result =
+        run_aside(program_->step_at(function.start)) ? std::optional(word(function.results.at(0))) : std::nullopt;
+    if (!variables.empty()) {
+        take_variables(variables);
+    }
+    return result;
 }
 
 bool Machine::run_aside(int step) {
-    const auto kept =
-        std::tuple(next_step_, stack_depth_, call_depth_, question_.awaiting, question_.low, question_.high);
+    const auto kept = std::tuple(next_step_, call_depth_, question_.awaiting, question_.low, question_.high);
     calls_[call_depth_++] = static_cast<int>(program_->steps().size()) - 1;
     next_step_ = step;
     fuel_ = image::fuel;
     const bool came_back = execute() == 0;
-    std::tie(next_step_, stack_depth_, call_depth_, question_.awaiting, question_.low, question_.high) = kept;
+    std::tie(next_step_, call_depth_, question_.awaiting, question_.low, question_.high) = kept;
     return came_back;
 }
 

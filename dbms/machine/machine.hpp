@@ -17,9 +17,6 @@
 
 namespace rpgdb::machine {
 
-/// What a machine keeps for its caller. With Audience::none, it keeps only state and faults.
-enum class Audience : std::uint8_t { none, reader, viewer };
-
 /// A game at one of its waits. Between commands it is little more than the state's bytes.
 class Snapshot {
     friend class Machine;
@@ -29,9 +26,8 @@ class Snapshot {
     bool has_checkpoint_ = false;
     std::size_t log_size_ = 0;
     std::size_t checkpoint_log_size_ = 0;
-    /// The state; in the middle of a command, then also the scratch and the checkpoint.
+    /// The state; in the middle of a command, then also the scratch, the stack and the checkpoint.
     image::Bytes memory_;
-    std::vector<std::int16_t> stack_;
     std::vector<int> calls_;
 };
 
@@ -47,13 +43,26 @@ public:
     /// Ends the game at its prompt, as FINISH does.
     void finish() { await(Awaiting::nothing, 0, 0); }
 
+    /// Starts a new game with the dice in that state; or, if there is a state, goes on from that.
+    void begin(std::uint32_t generator, std::span<const std::uint8_t> state = {});
+    /// At the prompt, runs a procedure as if a command had called it. The image must have an Image::aside.
+    void perform(const image::Function& procedure, std::span<const std::int16_t> arguments);
+
     [[nodiscard]] const image::Image& image() const override { return program_->image(); }
     [[nodiscard]] const Question& question() const override { return question_; }
     void give(Input input) override;
     [[nodiscard]] std::optional<std::string> fault() const override;
+    [[nodiscard]] bool has_faulted() const { return fault_ != 0; }
+    /// Tells one place in the rules from another.
+    [[nodiscard]] int waits_at() const { return next_step_; }
+
+    [[nodiscard]] std::uint32_t generator() const;
+    void set_generator(std::uint32_t generator);
 
     /// The paragraphs said since the last call.
     [[nodiscard]] std::vector<std::string> take_story();
+    /// The same, not yet spelt.
+    [[nodiscard]] std::vector<Phrase>& story() { return story_; }
     /// The last frame drawn for an Audience::viewer.
     [[nodiscard]] const Frame& frame() const { return frame_; }
 
@@ -81,11 +90,10 @@ public:
     void restore(const Snapshot& snapshot);
 
     /// Evaluates a pure function on the present state, and gives the first word of its result; nothing if it faults.
-    /// Not in the middle of a command, whose variables it would overwrite.
     [[nodiscard]] std::optional<std::int16_t> call(const image::Function& function,
                                                    std::span<const std::int16_t> arguments);
 
-    /// How many instructions have run.
+    /// How many steps have run.
     [[nodiscard]] std::uint64_t steps_run() const { return steps_run_; }
 
 private:
@@ -93,23 +101,24 @@ private:
     /// Runs until a wait, the end or a fault; gives the fault's text, or 0.
     int execute();
 
-    [[nodiscard]] std::int16_t word(int address) const {
-        return static_cast<std::int16_t>(ram_[address & 0xFFFF] | ram_[(address & 0xFFFF) + 1] << 8);
-    }
-    void set_word(int address, int value) {
-        ram_[address & 0xFFFF] = static_cast<std::uint8_t>(value);
-        ram_[(address & 0xFFFF) + 1] = static_cast<std::uint8_t>(value >> 8);
-    }
+    static constexpr int goes_on = -1;
+    /// Runs a step of Does::other. It gives `goes_on`, or else what execute() is to give.
+    int serve(const Step& step);
+
+    [[nodiscard]] std::int16_t word(int address) const { return load_word(&ram_[address]); }
+    void set_word(int address, int value) { store_word(&ram_[address], value); }
+    void pass(const image::Function& function, std::span<const std::int16_t> arguments);
+    /// The scratch and the stack, which matter only in the middle of a command.
+    void append_variables(image::Bytes& bytes) const;
+    std::span<const std::uint8_t> take_variables(std::span<const std::uint8_t> bytes);
     [[nodiscard]] std::int16_t far_word(int address) const;
-    [[nodiscard]] int roll(int count, int sides);
     /// The address of the cell's entry among the edits, or 0.
     [[nodiscard]] int find_edit(int zone, int place) const;
     [[nodiscard]] int cell_bits(int zone, int place) const;
     [[nodiscard]] bool write_cell(int zone, int place, int bits);
     [[nodiscard]] int toward(int from_zone, int from, int goal_zone, int goal, int mask);
     /// `arguments` are those of the opcode, from the stack.
-    void draw_map(int side, int tiles, const std::int16_t* arguments);
-    void note(int log, std::span<const std::int16_t> words);
+    void draw_map(int side, int tiles, const std::array<int, 6>& arguments);
     void use_slot(int slot);
     /// Runs a routine in the middle of a wait, and says whether it came back without a fault.
     bool run_aside(int step);
@@ -117,11 +126,10 @@ private:
 
     const Program* program_;
     Audience audience_ = Audience::none;
-    /// All 64K and a byte, so that no address needs a check. Likewise the stacks are indexed by a byte.
+    /// See step.hpp.
     image::Bytes ram_;
-    std::array<std::int16_t, 256> stack_{};
+    /// Its index is a byte, and so needs no check.
     std::array<int, 256> calls_{};
-    std::uint8_t stack_depth_ = 0;
     std::uint8_t call_depth_ = 0;
     int next_step_ = 0;
     int fuel_ = image::fuel;
