@@ -99,7 +99,8 @@ bool cast_as(Cursor& at, Expr& out) {
 }
 
 bool starts_select(const Cursor& at) {
-    return at->code == code_of("SELECT") || at->code == code_of("WITH") || at->code == code_of("VALUES");
+    return at->code == code_of("SELECT") || at->code == code_of("WITH") || at->code == code_of("VALUES") ||
+           (at->code == code_of("SIMULATE") && (++Cursor(at))->kind == Token::Kind::integer);
 }
 
 /// What follows the opening bracket.

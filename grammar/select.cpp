@@ -1,5 +1,6 @@
 #include "grammar/combinators.hpp"
 #include "grammar/productions.hpp"
+#include "grammar/simulate.hpp"
 
 #include <algorithm>
 #include <array>
@@ -89,7 +90,7 @@ bool select_arm(Cursor& at, ast::SelectArm& out) {
         return match(at, read(values_row, out.values) % ","_t);
     }
     if (!match(at, "SELECT"_t)) {
-        return false;
+        return simulate(at, out);
     }
     out.distinct = at.skip(code_of("DISTINCT"));
     at.skip(code_of("ALL"));

@@ -1,5 +1,6 @@
 #include "shell/batch.hpp"
 
+#include "dbms/analysis/simulate.hpp"
 #include "dbms/exchange/formats.hpp"
 #include "dbms/storage/files.hpp"
 #include "grammar/parser.hpp"
@@ -7,6 +8,7 @@
 #include <algorithm>
 #include <csignal>
 #include <cstdio>
+#include <unistd.h>
 
 namespace rpgdb::shell {
 
@@ -38,7 +40,18 @@ void Batch::run(session::Session& session, std::vector<catalog::SourcePtr> sourc
         }
         std::clearerr(stdout);
     };
+    std::string charts;
+    if (isatty(STDERR_FILENO) != 0) {
+        analysis::simulating().progress = [](std::size_t done, std::size_t total) {
+            std::fputs(done < total ? ("\rsimulating: " + std::to_string(done * 100 / total) + "%").c_str()
+                                    : "\r\033[K",
+                       stderr);
+        };
+        analysis::simulating().chart = [&](const std::string& chart) { charts += "\n" + chart; };
+    }
     session.run(sources, *exchange::formatter(format, print));
+    analysis::simulating().chart = nullptr;
+    std::fputs(charts.c_str(), stderr);
 }
 
 catalog::SourcePtr read_source(const std::string& path) {

@@ -1,3 +1,4 @@
+#include "dbms/analysis/simulate.hpp"
 #include "dbms/session/session.hpp"
 #include "shell/batch.hpp"
 #include "shell/saves.hpp"
@@ -40,6 +41,7 @@ Command query_command() {
              {"FILE", &request->files, "Files of RQL; standard input if there are none and no -c"},
              request->batch.statements_option("RQL to run after the files"),
              request->batch.format_option(),
+             {"--threads", &analysis::simulating().threads, "For SIMULATE; one a core by default", "N"},
              resume_option(request->resume, "A saved game, for play.TABLE to show")},
             [request] { run_query(*request); }};
 }

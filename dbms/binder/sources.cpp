@@ -4,6 +4,7 @@
 #include "dbms/binder/names.hpp"
 #include "dbms/binder/operators.hpp"
 #include "dbms/binder/select.hpp"
+#include "dbms/binder/simulate.hpp"
 #include "dbms/binder/typing.hpp"
 
 #include <fmt/core.h>
@@ -50,7 +51,9 @@ void call_table_function(const Scope& scope, const ast::TableRef& item, Source& 
 void resolve_source(const Scope& scope, const ast::TableRef& item, Source& source) {
     const catalog::Catalog& catalog = scope.catalog();
     const std::string& name = item.name.text;
-    if (item.select) {
+    if (const ast::Simulate* simulation = simulation_in(item)) {
+        source.select = bind_simulation(scope.context, *simulation);
+    } else if (item.select) {
         const Scope outside{.context = scope.context, .outer = scope.outer};
         source.select = bind_select(outside, *item.select);
     } else if (!item.schema.text.empty()) {

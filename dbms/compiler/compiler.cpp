@@ -34,6 +34,52 @@ std::vector<image::Address> addresses(Unit& unit, const TermPtr& locals) {
     return found;
 }
 
+/// After linking.
+image::Function way_into(Unit& unit, const Routine& routine, bool has_result) {
+    image::Function function{unit.assembler().far_address(routine.start)};
+    for (const TermPtr& parameter : routine.parameters) {
+        auto& words = has_result && &parameter == &routine.parameters.back() ? function.results : function.arguments;
+        const std::vector<image::Address> more = addresses(unit, parameter);
+        words.insert(words.end(), more.begin(), more.end());
+    }
+    return function;
+}
+
+const Routine& pure_function(Unit& unit, const binder::Function& function) {
+    const Routine& routine = unit.function(function);
+    if (routine.effect) {
+        throw Error(*routine.effect, fmt::format("{} rolls dice, so it has no one answer", function.name));
+    }
+    return routine;
+}
+
+image::Image build_game(Unit& unit) {
+    Content& content = unit.content();
+    content.translate_with(unit.options().translate);
+    unit.view();
+    const auto [start, resume, aside] = unit.main_loop();
+
+    image::Image image;
+    image.title =
+        content.translated(plain_text(storage::to_text(game_setting(content, "title")), "game.title"), "game.title");
+    const storage::Value edits = game_setting(content, "map_edits");
+    if (const auto* capacity = std::get_if<std::int64_t>(&edits); capacity != nullptr && content.survey().edits_map) {
+        image.edits.capacity = static_cast<int>(std::clamp<std::int64_t>(*capacity, 0, 255));
+    }
+    unit.link(image);
+    image.start = unit.assembler().far_address(start);
+    image.resume = unit.assembler().far_address(resume);
+    image.aside = unit.assembler().far_address(aside);
+    image.is_real_time = is_real_time(content);
+    image.zones = build_zones(content);
+    image.verbs = build_verbs(content);
+    image.pictures.resize(content.row_count(content.table("pictures")));
+    if (unit.options().art) {
+        add_art(content, image);
+    }
+    return image;
+}
+
 /// An event that has this rule and no other.
 binder::Event event_of_rule(const binder::Program& program, const ast::Name& name) {
     std::map<std::string, std::pair<const binder::Event*, const binder::Rule*>> rules;
@@ -67,29 +113,40 @@ image::Image compile(const catalog::Catalog& catalog, const binder::Program& pro
         check(catalog, program);
     }
     Unit unit(catalog, program, survey(program, Reach::from_machine_events, options.aside), Knowledge::rows, options);
-    Content& content = unit.content();
-    content.translate_with(options.translate);
-    unit.view();
-    const auto [start, resume, aside] = unit.main_loop();
+    return build_game(unit);
+}
 
-    image::Image image;
-    image.title = content.translated(plain_text(storage::to_text(game_setting(content, "title")), "game.title"), "game.title");
-    const storage::Value edits = game_setting(content, "map_edits");
-    if (const auto* capacity = std::get_if<std::int64_t>(&edits); capacity != nullptr && content.survey().edits_map) {
-        image.edits.capacity = static_cast<int>(std::clamp<std::int64_t>(*capacity, 0, 255));
+HostFunctions compile_with(const catalog::Catalog& catalog, const binder::Program& program, Options options,
+                           const std::vector<Entry>& entries) {
+    // A procedure returns to Image::aside, which has only to raise the events that wait.
+    const binder::Block nothing;
+    options.aside = &nothing;
+    binder::Block actions;
+    for (const Entry& entry : entries) {
+        if (const auto* const* procedure = std::get_if<const binder::Procedure*>(&entry)) {
+            actions.insert(actions.end(), (*procedure)->body.begin(), (*procedure)->body.end());
+        }
     }
-    unit.link(image);
-    image.start = unit.assembler().far_address(start);
-    image.resume = unit.assembler().far_address(resume);
-    image.aside = unit.assembler().far_address(aside);
-    image.is_real_time = is_real_time(content);
-    image.zones = build_zones(content);
-    image.verbs = build_verbs(content);
-    image.pictures.resize(content.row_count(content.table("pictures")));
-    if (options.art) {
-        add_art(content, image);
+    if (!options.proved) {
+        check(catalog, program);
     }
-    return image;
+    Unit unit(catalog, program, survey(program, Reach::from_machine_events, &actions), Knowledge::rows, options);
+    unit.view();
+    std::vector<const Routine*> routines;
+    for (const Entry& entry : entries) {
+        const auto* const* procedure = std::get_if<const binder::Procedure*>(&entry);
+        routines.push_back(procedure != nullptr ? &unit.procedure(**procedure, {})
+                                                : &pure_function(unit, *std::get<const binder::Function*>(entry)));
+        if (routines.back()->drawing) {
+            throw Error(*routines.back()->drawing, "this works only while the view is being drawn");
+        }
+    }
+    HostFunctions host{build_game(unit)};
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+        host.functions.push_back(
+            way_into(unit, *routines[i], std::holds_alternative<const binder::Function*>(entries[i])));
+    }
+    return host;
 }
 
 HostFunctions compile_functions(const catalog::Catalog& catalog, const binder::Program& program,
@@ -101,21 +158,13 @@ HostFunctions compile_functions(const catalog::Catalog& catalog, const binder::P
     }
     std::vector<const Routine*> routines;
     for (const std::string& name : names) {
-        routines.push_back(&unit.function(*named(program.functions, "function", {name})));
-        if (const auto& roll = routines.back()->effect) {
-            throw Error(*roll, fmt::format("{} rolls dice, so it has no one answer", name));
-        }
+        routines.push_back(&pure_function(unit, *named(program.functions, "function", {name})));
     }
     HostFunctions host;
     unit.link(host.image);
     host.image.zones = build_zones(unit.content());
     for (const Routine* routine : routines) {
-        image::Function function{unit.assembler().far_address(routine->start)};
-        for (const TermPtr& parameter : routine->parameters) {
-            function.arguments.insert(function.arguments.end(), function.results.begin(), function.results.end());
-            function.results = addresses(unit, parameter);
-        }
-        host.functions.push_back(std::move(function));
+        host.functions.push_back(way_into(unit, *routine, true));
     }
     return host;
 }

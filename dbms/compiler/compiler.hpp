@@ -41,6 +41,13 @@ struct Supposition {
                                               const std::vector<std::string>& names,
                                               const std::optional<Supposition>& supposition = {});
 
+/// Something for Machine::perform or Machine::call. It need not be one of the world's own.
+using Entry = std::variant<const binder::Procedure*, const binder::Function*>;
+
+/// The whole game, with these as HostFunctions::functions. The functions may not roll dice.
+[[nodiscard]] HostFunctions compile_with(const catalog::Catalog& catalog, const binder::Program& program,
+                                         Options options, const std::vector<Entry>& entries);
+
 enum class Definition : std::uint8_t { function, procedure, event, rule };
 
 struct Listing {

@@ -93,7 +93,12 @@ void add_table_function(catalog::Catalog& catalog, TableFunction function) {
     const std::string sql_name = "rpgdb_rows_" + function.name;
     catalog.add_function(
         {.name = function.name, .columns = function.columns, .parameters = function.parameters, .sql_name = sql_name});
-    define_table(catalog.connection(), sql_name, std::make_unique<GeneratedTable>(std::move(function)));
+    define_rows(catalog.connection(), std::move(function));
+}
+
+void define_rows(storage::Connection& connection, TableFunction function) {
+    const std::string sql_name = "rpgdb_rows_" + function.name;
+    define_table(connection, sql_name, std::make_unique<GeneratedTable>(std::move(function)));
 }
 
 Generator generator_of(std::vector<storage::Row> rows) {

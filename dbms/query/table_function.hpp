@@ -18,6 +18,8 @@ struct TableFunction {
 };
 
 void add_table_function(catalog::Catalog& catalog, TableFunction function);
+/// For SQL alone, as rpgdb_rows_NAME.
+void define_rows(storage::Connection& connection, TableFunction function);
 
 [[nodiscard]] Generator generator_of(std::vector<storage::Row> rows);
 

@@ -1,5 +1,7 @@
 #include "dbms/session/game.hpp"
 
+#include "dbms/analysis/routes.hpp"
+#include "dbms/analysis/simulate.hpp"
 #include "dbms/compiler/compiler.hpp"
 #include "dbms/session/language.hpp"
 
@@ -45,6 +47,8 @@ std::vector<query::PlayState::CellEdit> edited_cells(std::span<const std::uint8_
 void attach_compiler(query::World& world) {
     world.check_rules = [&world](const binder::Program& program) { compiler::check(world.catalog(), program); };
     world.explain_code = [&world](const ast::ExplainCode& request) { return list_code(world, request); };
+    analysis::add_routes(world);
+    analysis::add_simulations(world);
 }
 
 image::Image build_image(query::World& world, const compiler::Options& options) {
@@ -92,6 +96,16 @@ Game::Game(query::World& world, const Game& earlier, const compiler::Options& op
         }
     }
     machine_.load(state, image.resume);
+}
+
+void Game::publish() {
+    world_.show_play(play_state());
+    analysis::simulating().state_in_play = nullptr;
+    if (!machine_.checkpoint().empty()) {
+        analysis::simulating().state_in_play = [saved = save()](query::World& world, const image::Image& image) {
+            return carry_over(saved, new_game(world.catalog(), image)).state;
+        };
+    }
 }
 
 query::PlayState Game::play_state() const {

@@ -12,7 +12,7 @@
 
 namespace rpgdb::session {
 
-/// Makes the world check its rules with the compiler, and answer EXPLAIN RULE.
+/// Makes the world check its rules with the compiler, and answer EXPLAIN RULE, route() and SIMULATE.
 void attach_compiler(query::World& world);
 
 /// Throws Error for a rule or a picture that a machine cannot take.
@@ -42,7 +42,7 @@ public:
     /// For these two, the world's rows must be those that the game began with.
     [[nodiscard]] query::PlayState play_state() const;
     /// Makes the play. tables show the game as it stands.
-    void publish() { world_.show_play(play_state()); }
+    void publish();
 
 private:
     query::World& world_;

@@ -1,6 +1,5 @@
 #include "dbms/session/session.hpp"
 
-#include "dbms/analysis/routes.hpp"
 #include "dbms/exchange/world_reader.hpp"
 #include "dbms/exchange/world_writer.hpp"
 #include "dbms/session/folder_cache.hpp"
@@ -69,7 +68,6 @@ Session::~Session() = default;
 
 void Session::equip() {
     attach_compiler(*world_);
-    analysis::add_routes(*world_);
 }
 
 void Session::transact(Access access, const std::function<void()>& work) {
