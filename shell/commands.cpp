@@ -8,6 +8,7 @@ Command new_command();
 Command play_command();
 Command query_command();
 Command test_command();
+Command solve_command();
 Command copy_command();
 Command import_command();
 Command render_command();
@@ -16,8 +17,8 @@ Command translate_command();
 
 std::vector<Command> commands() {
     return {
-        new_command(),   query_command(), copy_command(), import_command(), render_command(),
-        merge_command(), translate_command(), play_command(),  test_command(), export_command(),
+        new_command(),       query_command(), copy_command(), import_command(), render_command(), merge_command(),
+        translate_command(), play_command(),  test_command(), solve_command(),  export_command(),
     };
 }
 

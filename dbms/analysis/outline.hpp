@@ -1,0 +1,36 @@
+// Ways through a bound program, for the analyses that read rules without running them.
+#pragma once
+
+#include "dbms/binder/program.hpp"
+#include "dbms/catalog/catalog.hpp"
+
+namespace rpgdb::analysis {
+
+/// Calls `visit` on every action of a block, and of the blocks within it.
+void each_action(const binder::Block& block, const std::function<void(const binder::Action&)>& visit);
+/// Calls `visit` on every part of an action's own expressions, but not on the bodies of functions.
+void each_expression(const binder::Action& action, const std::function<void(const binder::Expr&)>& visit);
+/// The same for one expression, which may be null, and the functions that it calls.
+void each_part(const binder::ExprPtr& expr, const std::function<void(const binder::Expr&)>& visit);
+
+/// A rule or a procedure.
+struct Body {
+    /// "rule night_march"
+    std::string name;
+    const binder::Block* block = nullptr;
+    /// A rule's.
+    binder::ExprPtr condition;
+    Span span;
+    /// The world defines it, and not a module.
+    bool is_own = false;
+};
+
+[[nodiscard]] std::vector<Body> all_bodies(const catalog::Catalog& catalog, const binder::Program& program);
+/// The blocks of the rules and procedures that these events can lead to, whatever their conditions.
+[[nodiscard]] std::set<const binder::Block*> reached_from(const binder::Program& program,
+                                                          const std::vector<std::string>& events);
+
+/// As it was typed, on one line.
+[[nodiscard]] std::string quoted(const Span& span);
+
+} // namespace rpgdb::analysis
