@@ -18,7 +18,7 @@ function(rpgdb_suite folder)
   add_test(NAME ${folder} COMMAND test-${folder})
 endfunction()
 
-rpgdb_suite(unit rpgdb_image rpgdb_machine)
+rpgdb_suite(unit rpgdb_session)
 
 rpgdb_layer(twins z80/harness USES rpgdb_emulator)
 rpgdb_suite(z80 rpgdb_twins)

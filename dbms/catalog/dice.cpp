@@ -68,18 +68,20 @@ double Dice::chance(double target) const {
     if (target <= least() || target > greatest()) {
         return target <= least() ? 1 : 0;
     }
-    // odds[n] is the chance of coming to n above the least.
-    std::vector<double> odds{1};
+    // ways[n] counts the throws that come to n above the least. A long double holds even 255 to the 255th.
+    std::vector<long double> ways{1};
     for (int die = 0; die < count; ++die) {
-        std::vector<double> next(odds.size() + sides - 1);
-        double window = 0;
+        std::vector<long double> next(ways.size() + sides - 1);
+        long double window = 0;
         for (std::size_t n = 0; n < (next.size() + 1) / 2; ++n) { // The other half is its mirror.
-            window += (n < odds.size() ? odds[n] : 0) - (n >= std::size_t(sides) ? odds[n - sides] : 0);
-            next[n] = next[next.size() - 1 - n] = window / sides;
+            window += (n < ways.size() ? ways[n] : 0) - (n >= std::size_t(sides) ? ways[n - sides] : 0);
+            next[n] = next[next.size() - 1 - n] = window;
         }
-        odds = std::move(next);
+        ways = std::move(next);
     }
-    return std::min(1.0, std::accumulate(odds.rbegin(), odds.rend() - (std::lround(std::ceil(target)) - least()), 0.0));
+    const auto enough = ways.rend() - (std::lround(std::ceil(target)) - least());
+    return static_cast<double>(std::accumulate(ways.rbegin(), enough, 0.0L) /
+                               std::accumulate(ways.rbegin(), ways.rend(), 0.0L));
 }
 
 Dice parse_dice(std::string_view text) {

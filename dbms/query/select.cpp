@@ -2,6 +2,7 @@
 
 #include "dbms/binder/operators.hpp"
 #include "dbms/binder/typing.hpp"
+#include "dbms/catalog/values.hpp"
 #include "dbms/query/sql.hpp"
 #include "dbms/query/statements.hpp"
 
@@ -48,20 +49,27 @@ void execute(const Call& call, const ast::Query& query) {
 
 void execute(const Call& call, const ast::Assert& assertion) {
     binder::Context context(call.catalog());
-    const auto value = [&](const ast::Expr& syntax, catalog::Type::Kind kind, std::string_view test) {
-        const binder::ExprPtr bound =
-            binder::without_aggregate(binder::bind_as({context}, syntax, {kind}), "in ASSERT");
-        return rows_of(call.world, fmt::format("SELECT ({}){}", SqlWriter().expression(*bound), test), 1)
-            .front()
-            .front();
+    const auto bound = [&](const ast::Expr& syntax, catalog::Type::Kind kind) -> binder::ExprPtr {
+        return binder::without_aggregate(binder::bind_as({context}, syntax, {kind}), "in ASSERT");
     };
-    const storage::Value holds = value(*assertion.condition, catalog::Type::Kind::boolean, " <> 0");
-    const std::string message =
-        assertion.message ? storage::to_text(value(*assertion.message, catalog::Type::Kind::text, "")) : "";
-    if (holds != storage::Value(1)) {
-        throw Error(assertion.condition->span, "assertion failed" + (message.empty() ? "" : ": " + message),
-                    storage::is_null(holds) ? "this is NULL" : "");
+    const auto value = [&](const binder::Expr& expr, std::string_view test = {}) {
+        return rows_of(call.world, fmt::format("SELECT ({}){}", SqlWriter().expression(expr), test), 1).front().front();
+    };
+    const binder::ExprPtr condition = bound(*assertion.condition, catalog::Type::Kind::boolean);
+    const binder::ExprPtr message = assertion.message ? bound(*assertion.message, catalog::Type::Kind::text) : nullptr;
+    const storage::Value holds = value(*condition, " <> 0");
+    if (holds == storage::Value(1)) {
+        return;
     }
+    std::string hint = storage::is_null(holds) ? "this is NULL" : "";
+    const auto* op = condition->as<ast::BinaryOp>();
+    if (condition->as<ast::Between>() != nullptr ||
+        (op != nullptr && *op >= ast::BinaryOp::equal && *op <= ast::BinaryOp::greater_equal)) {
+        const binder::Expr& left = *condition->operands.front();
+        hint = "the left side is " + catalog::to_literal(left.type, value(left));
+    }
+    throw Error(assertion.condition->span,
+                "assertion failed" + (message ? ": " + storage::to_text(value(*message)) : ""), hint);
 }
 
 } // namespace rpgdb::query

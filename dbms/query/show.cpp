@@ -5,6 +5,7 @@
 #include "grammar/text.hpp"
 
 #include <algorithm>
+#include <sstream>
 
 namespace rpgdb::query {
 namespace {
@@ -39,6 +40,7 @@ Result list_definitions(const catalog::Catalog& catalog, catalog::Definition::Ki
     return result;
 }
 
+/// A row a line.
 Result show_text(const catalog::Catalog& catalog, catalog::Definition::Kind kind, const ast::Name& name) {
     std::string all(text::trim(catalog.definitions().get(kind, name).text));
     if (kind == catalog::Definition::Kind::table) {
@@ -47,7 +49,12 @@ Result show_text(const catalog::Catalog& catalog, catalog::Definition::Kind kind
             all += "\n" + std::string(text::trim(each->text));
         }
     }
-    return {text_headings({"definition"}), {{all}}};
+    Result result{text_headings({"definition"})};
+    std::istringstream lines(all);
+    for (std::string line; std::getline(lines, line);) {
+        result.rows.push_back({line.substr(0, line.find('\r'))});
+    }
+    return result;
 }
 
 } // namespace

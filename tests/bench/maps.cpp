@@ -6,8 +6,8 @@ namespace rpgdb::bench {
 
 const std::array<MapShape, 3> map_shapes{{
     {"country", 1,
-     "CASE WHEN wx % 50 = 0 OR wy % 70 = 0 THEN road WHEN noise(wx / 30.0, wy / 30.0) < 0.22 THEN water "
-     "WHEN noise(wx / 17.0, wy / 17.0, 1) > 0.75 THEN mountain WHEN noise(wx / 9.0, wy / 9.0, 2) > 0.6 THEN forest "
+     "CASE WHEN wx % 50 = 0 OR wy % 70 = 0 THEN road WHEN noise(wx, wy, 30) < 0.22 THEN water "
+     "WHEN noise(wx, wy, 17, 1) > 0.75 THEN mountain WHEN noise(wx, wy, 9, 2) > 0.6 THEN forest "
      "ELSE plain END"},
     {"speckled", 2,
      "CASE floor(noise(wx, wy) * 9) WHEN 0 THEN road WHEN 1 THEN forest WHEN 2 THEN swamp WHEN 3 THEN water "
@@ -25,7 +25,7 @@ void make_map(const std::string& path, const MapShape& shape, int zones) {
     session::Session(session::Sample{"empty"}).copy_to(path);
     session::Session(path).query(fmt::format(R"(
         INSERT INTO zones (id, gx, gy) SELECT 'z' || (n + 1), n % {0}, n / {0} FROM series(1, {1} - 1);
-        UPDATE geo SET terrain = {3}, marked = noise(wx, wy, 3) < 0.02;
+        UPDATE geo SET terrain = {3}, marked = noise(wx, wy, 1, 3) < 0.02;
         INSERT INTO encounters (id, cell, kind)
         SELECT 'e' || n, cell(floor(noise(n, 1) * {0} * 40), floor(noise(n, 2) * {2} * 40)),
                CASE n % 4 WHEN 0 THEN 'enemy' WHEN 1 THEN 'landmark' WHEN 2 THEN 'item' ELSE 'event' END
