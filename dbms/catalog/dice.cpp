@@ -68,7 +68,7 @@ double Dice::chance(double target) const {
     if (target <= least() || target > greatest()) {
         return target <= least() ? 1 : 0;
     }
-    // ways[n] counts the throws that come to n above the least. A long double holds even 255 to the 255th.
+    // ways[n] counts the throws that come to n above the least.
     std::vector<long double> ways{1};
     for (int die = 0; die < count; ++die) {
         std::vector<long double> next(ways.size() + sides - 1);

@@ -122,7 +122,19 @@ private:
                                      binder::assigned(table_, columns_[place]));
         }
         sql_ = SqlWriter().select(*select);
-        return call_.statement.explain ? std::vector<storage::Row>() : rows_of(call_.world, sql_, columns_.size());
+        return call_.statement.explain ? std::vector<storage::Row>() : selected_rows();
+    }
+
+    [[nodiscard]] std::vector<storage::Row> selected_rows() const {
+        if (table_.name != "zones") {
+            return rows_of(call_.world, sql_, columns_.size());
+        }
+        auto rows = rows_of(call_.world, fmt::format("SELECT * FROM ({}) LIMIT {}", sql_, storage::max_zones + 1),
+                            columns_.size());
+        if (rows.size() > storage::max_zones) {
+            throw Error(fmt::format("a world can have {} zones at most", storage::max_zones));
+        }
+        return rows;
     }
 
     void bind_upsert(const ast::Upsert& upsert) {

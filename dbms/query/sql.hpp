@@ -83,6 +83,7 @@ private:
     Sql apply(const binder::Expr& expr, const binder::Function& function);
     Sql cast(const binder::Expr& expr);
     Sql subquery(const binder::Expr& expr, const binder::Subquery& subquery);
+    void expand(std::size_t count, const Span& where);
     static std::string collation(const catalog::Type& type);
 
     Query query(const binder::Select& select, Order order);
@@ -107,6 +108,9 @@ private:
     bool counting_ = false;
     int depth_ = 0;
     int fields_ = 0;
+    /// SQLite writes an item of WITH out wherever it is used, as we do a function. These count what that comes to.
+    std::map<int, std::size_t> common_sizes_;
+    std::size_t expansions_ = 0;
 };
 
 } // namespace rpgdb::query

@@ -49,6 +49,14 @@ SqlWriter::Sql SqlWriter::write(const binder::Expr& expr) {
     return sql;
 }
 
+void SqlWriter::expand(std::size_t count, const Span& where) {
+    constexpr std::size_t most = 20'000;
+    if ((expansions_ += count) > most) {
+        throw Error(where,
+                    fmt::format("written out, this statement uses functions and items of WITH over {} times", most));
+    }
+}
+
 std::string SqlWriter::operand(const binder::ExprPtr& expr, Precedence least) {
     Sql sql = write(*expr);
     return sql.precedence < least ? "(" + sql.text + ")" : std::move(sql.text);
@@ -198,6 +206,7 @@ SqlWriter::Sql SqlWriter::over(const binder::Expr& expr, const ast::Over& form) 
 }
 
 SqlWriter::Sql SqlWriter::apply(const binder::Expr& expr, const binder::Function& function) {
+    expand(1, expr.span);
     std::map<const binder::Variable*, Sql> given;
     for (std::size_t i = 0; i < expr.operands.size(); ++i) {
         given[function.parameters[i].get()] = write(*expr.operands[i]);

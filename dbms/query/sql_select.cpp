@@ -87,6 +87,7 @@ SqlWriter::Sql SqlWriter::subquery(const binder::Expr& expr, const binder::Subqu
 
 std::string SqlWriter::source(const binder::Source& source, bool repeated) {
     if (source.common != nullptr) {
+        expand(1 + common_sizes_[source.common->id], source.span);
         return fmt::format("w{} {}", source.common->id, alias(source));
     }
     if (source.select) {
@@ -271,8 +272,10 @@ SqlWriter::Query SqlWriter::combine(const binder::Select& select, Order order) {
 std::string SqlWriter::with(const binder::Select& select) {
     const auto item = [&](const std::shared_ptr<const binder::CommonTable>& common) {
         const binder::Select& body = *common->select;
+        const std::size_t before = expansions_;
         if (!common->recursive) {
             const Query inner = query(body, Order::known);
+            common_sizes_[common->id] = expansions_ - before;
             orders_[common->id] = inner.order;
             return fmt::format("w{} AS ({})", common->id, inner.text);
         }
@@ -282,6 +285,7 @@ std::string SqlWriter::with(const binder::Select& select) {
             sql += fmt::format("{}{}{}", &term == &body.order_by.front() ? " ORDER BY " : ", ",
                                std::get<std::int64_t>(term.expr->as<binder::Literal>()->value) + 1, how(term));
         }
+        common_sizes_[common->id] = expansions_ - before;
         orders_[common->id].clear();
         for (std::size_t i = 0; i < body.columns.size(); ++i) {
             orders_[common->id].push_back({i, collation(body.columns[i].domain.type)});

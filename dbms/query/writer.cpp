@@ -32,6 +32,27 @@ std::string all_equal(const std::vector<std::string>& columns) {
     return text::join(columns, " AND ", [](const std::string& name) { return name + " = ?"; });
 }
 
+/// All that a column which refers to the table may be called. It reads the statements, since building every table
+/// again after each CREATE would make a long schema slow.
+std::set<std::string> names_of_references(const catalog::Definitions& definitions, const std::string& table) {
+    std::set<std::string> names;
+    const auto note = [&](const ast::ColumnDefinition& column) {
+        if (column.type.table.text == table) {
+            names.insert(column.name.text);
+        }
+    };
+    for (const catalog::Definition& each : definitions.all()) {
+        if (each.kind == catalog::Definition::Kind::table) {
+            const auto& columns = each.as<ast::CreateTable>().columns;
+            std::for_each(columns.begin(), columns.end(), note);
+        } else if (each.kind == catalog::Definition::Kind::alteration) {
+            note(each.as<ast::AlterTable>().column);
+            names.insert(each.as<ast::AlterTable>().new_name.text);
+        }
+    }
+    return names;
+}
+
 } // namespace
 
 std::string insert_sql(const catalog::Table& table) {
@@ -140,10 +161,8 @@ void TableWriter::finish() {
 
 void TableWriter::note_new_key(const std::string& key) {
     if (!referring_names_) {
-        referring_names_ = {table_.columns[table_.key.front()].name, "zone", "terrain"};
-        for (const catalog::Reference& reference : world_.catalog().references_to(table_.name)) {
-            referring_names_->insert(reference.table->columns[reference.column].name);
-        }
+        referring_names_ = names_of_references(world_.catalog().definitions(), table_.name);
+        referring_names_->insert({table_.columns[table_.key.front()].name, "zone", "terrain"});
     }
     if (referring_names_->contains(key)) {
         world_.doubt_definitions();
@@ -199,6 +218,7 @@ void TableWriter::store(const storage::Row& row, std::size_t tag) {
     }
     try {
         world_.connection().run(insert_sql_, row);
+        count_keys(row, 1);
     } catch (const storage::Duplicate&) {
         for (const std::vector<std::size_t>& unique : unique_columns()) {
             if (const auto others = rivals(row, unique); !others.empty()) {
@@ -219,6 +239,35 @@ void TableWriter::store(const storage::Row& row, std::size_t tag) {
 
 void TableWriter::remove(const storage::Row& row) {
     world_.connection().run(delete_sql_, table_.key.empty() ? storage::Row{row.back()} : picked(row, table_.key));
+    count_keys(row, -1);
+}
+
+void TableWriter::count_keys(const storage::Row& row, int change) {
+    for (auto& [column, counts] : key_counts_) {
+        counts[storage::to_text(row[column])] += change;
+    }
+}
+
+bool TableWriter::names_any(std::size_t column, const std::vector<std::string>& keys) {
+    const auto [entry, is_new] = key_counts_.try_emplace(column);
+    auto& counts = entry->second;
+    if (is_new) {
+        for (storage::Statement all(
+                 world_.connection(),
+                 fmt::format("SELECT {} FROM {}", storage::quote_name(table_.columns[column].name), table_.sql_name));
+             all.step();) {
+            ++counts[std::string(all.bytes(0))];
+        }
+    }
+    return std::any_of(keys.begin(), keys.end(), [&](const std::string& key) { return counts[key] > 0; });
+}
+
+std::vector<catalog::Reference> TableWriter::references_naming(const std::vector<std::string>& keys) {
+    std::vector<catalog::Reference> found = world_.catalog().references_to(table_.name);
+    std::erase_if(found, [&](const catalog::Reference& each) {
+        return !world_.writer(*each.table).names_any(each.column, keys);
+    });
+    return found;
 }
 
 void TableWriter::before_change() {
@@ -309,8 +358,11 @@ void TableWriter::replace(std::vector<RowChange> changes) {
     if (role_ == Role::zones) {
         world_.atlas().rename_zones(renames);
     }
-    for (const catalog::Table* user : world_.catalog().tables()) {
-        world_.writer(*user).follow_renames(table_.name, renames);
+    const catalog::Table* last = nullptr;
+    for (const catalog::Reference& reference : references_naming(old_keys)) {
+        if (std::exchange(last, reference.table) != reference.table) {
+            world_.writer(*last).follow_renames(table_.name, renames);
+        }
     }
     edits.apply(world_);
 }
@@ -322,13 +374,16 @@ void TableWriter::follow_renames(const std::string& renamed, const Renames& rena
             columns.push_back(column);
         }
     }
-    if (columns.empty()) {
-        return;
+    std::string filter;
+    for (std::size_t i = 0; renames.size() == 1 && i < columns.size(); ++i) {
+        filter +=
+            fmt::format(" {} {} = {}", i == 0 ? "WHERE" : "OR", storage::quote_name(table_.columns[columns[i]].name),
+                        text::quote(renames.begin()->first));
     }
     std::vector<RowChange> changes;
     storage::Row row(stored_width());
     for (storage::Statement all(world_.connection(),
-                                fmt::format("SELECT {} FROM {} t", stored_columns("t"), table_.sql_name));
+                                fmt::format("SELECT {} FROM {} t{}", stored_columns("t"), table_.sql_name, filter));
          all.step();) {
         all.read(row);
         storage::Row after = row;
@@ -364,7 +419,7 @@ void TableWriter::erase(const std::vector<storage::Row>& rows) {
         remove(row);
     }
     world_.catalog().forget_keys(table_.name);
-    if (!keys.empty()) {
+    if (!keys.empty() && (!definitions.empty() || !references_naming(keys).empty())) {
         std::vector<User> users = rows_using_keys(world_.catalog(), table_.name, keys);
         users.insert(users.begin(), definitions.begin(), definitions.end());
         refuse_if_used(users);
@@ -381,6 +436,7 @@ void TableWriter::clear() {
     world_.catalog().forget_keys(table_.name);
     world_.doubt_definitions();
     dangling_.clear();
+    key_counts_.clear();
 }
 
 } // namespace rpgdb::query

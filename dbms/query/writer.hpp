@@ -79,6 +79,10 @@ private:
     void note_new_key(const std::string& key);
     void store(const storage::Row& row, std::size_t tag);
     void remove(const storage::Row& row);
+    void count_keys(const storage::Row& row, int change);
+    [[nodiscard]] bool names_any(std::size_t column, const std::vector<std::string>& keys);
+    /// The columns, of any table, in which one of these keys of this table stands.
+    [[nodiscard]] std::vector<catalog::Reference> references_naming(const std::vector<std::string>& keys);
     void before_change();
     void follow_renames(const std::string& renamed, const Renames& renames);
     void require_free(const std::vector<std::string>& keys) const;
@@ -93,6 +97,9 @@ private:
     /// The columns that refer to this table, by name: a key of such a name can make a rule ambiguous.
     std::optional<std::set<std::string>> referring_names_;
     std::vector<Dangling> dangling_;
+    /// For the columns that have been asked about, how many rows hold each key. It spares a script of DELETEs a scan
+    /// each.
+    std::map<std::size_t, std::unordered_map<std::string, int>> key_counts_;
 };
 
 /// "INSERT INTO t (a, b) VALUES (?, ?)", and for a table without a key one more parameter, its rowid or NULL.
