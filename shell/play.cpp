@@ -10,6 +10,7 @@
 
 #include <iostream>
 #include <unistd.h>
+#include <utility>
 
 namespace rpgdb::shell {
 namespace {
@@ -81,14 +82,30 @@ void play_source(machine::Machine& machine, const Source& script, bool quiet) {
     }
 }
 
+/// A line may end as on any system. The LF of a CRLF is passed over by the next call, so that this one never waits.
+bool read_line(std::string& line, bool& after_return) {
+    line.clear();
+    for (int byte = 0; (byte = std::getchar()) != EOF;) {
+        if (std::exchange(after_return, byte == '\r') && byte == '\n') {
+            continue;
+        }
+        if (byte == '\r' || byte == '\n') {
+            return true;
+        }
+        line += static_cast<char>(byte);
+    }
+    return !line.empty();
+}
+
 /// Each line is played as soon as it comes. At a terminal, a mistake does not end the game.
 void play_lines(machine::Machine& machine, bool quiet) {
     const bool at_terminal = isatty(STDIN_FILENO) != 0;
     Source source{"stdin", "", 0};
+    bool after_return = false;
     while (!at_terminal || machine.awaiting() != machine::Awaiting::nothing) {
         static_cast<void>(std::fflush(stdout));
         std::cerr << (at_terminal ? "> " : "");
-        if (!std::getline(std::cin, source.text)) {
+        if (!read_line(source.text, after_return)) {
             break;
         }
         ++source.first_line;

@@ -48,23 +48,16 @@ TermPtr has_encounter(Scope& scope, const TermPtr& cell, CellField kind) {
         scope.content.table("kinds"), std::string(storage::cell_field_names.at(static_cast<std::size_t>(kind))));
     return compute(scope, [&] {
         const TermPtr kept = scope.keep(cell);
-        const TermPtr found = scope.new_locals({{0, 1}}, true);
-        scope.assign(found, constant(0));
-        Label done = scope.label();
+        Label found = scope.label();
         each_encounter_in(scope, kept, [&](const TermPtr& row) {
             const auto column = [&](const char* name) {
                 return read_field(scope, encounters, encounters.column({name}), row);
             };
-            Label next = scope.label();
             scope.jump_if(
                 all_of(equal(column("kind"), constant(wanted)), is_zero(any_of(column("done"), column("hidden")))),
-                false, next);
-            scope.assign(found, constant(1));
-            scope.jump(done);
-            scope.place(next);
+                true, found);
         });
-        scope.place(done);
-        return scope.facts.apply(found);
+        return truth_of(scope, found);
     });
 }
 

@@ -40,6 +40,22 @@ Range range_of_rows(const Words& values) {
     return range;
 }
 
+/// For a row that no rule can reach, a text is empty and a picture is not taken into the game.
+Words encode_constant(Content& content, const catalog::Table& table, int row, std::size_t column) {
+    const catalog::Type& type = table.columns[column].domain.type;
+    const storage::Value& value = content.rows(table).at(row - 1)[column];
+    const auto unreached = content.survey().unreached.find(table.name);
+    if (unreached != content.survey().unreached.end() && unreached->second.contains(row) && !storage::is_null(value)) {
+        if (type.is(TypeKind::text)) {
+            return {content.text("", table.name)};
+        }
+        if (type == catalog::Type::ref("pictures")) {
+            return {content.row_named(content.table("pictures"), storage::to_text(value))};
+        }
+    }
+    return content.encode_field(table, row, column);
+}
+
 } // namespace
 
 int null_word(const catalog::Type& type) {
@@ -257,7 +273,7 @@ std::vector<Column*> Content::columns(const catalog::Table& table, std::size_t c
     const bool by_rows = !state && (knows_rows() || !declares_range(declared.domain));
     std::vector<Words> values(suffixes.size(), Words{null_word(declared.domain.type)});
     for (int row = 1; (by_rows || knows_rows()) && row <= row_count(table); ++row) {
-        const Words words = encode_field(table, row, column);
+        const Words words = state ? encode_field(table, row, column) : encode_constant(*this, table, row, column);
         for (std::size_t i = 0; i < words.size(); ++i) {
             values[i].push_back(words[i]);
         }

@@ -12,6 +12,10 @@ Op by_width(const Column& column, Op byte, Op word, Op bit = {}) {
     return column.layout.width == Width::bit ? bit : column.stride() == 2 ? word : byte;
 }
 
+bool is_natural(const TermPtr& term) {
+    return !term->range().null && term->range().low >= 0;
+}
+
 /// Whether two terms are the bytes of one word of the state, as party.x and party.y are.
 bool lie_side_by_side(const TermPtr& x, const TermPtr& y) {
     const auto is_state_byte = [](const TermPtr& term) {
@@ -161,6 +165,10 @@ void Emitter::jump(const TermPtr& condition, bool truth, Symbol target) {
         }
     } else if (condition->is(Op::is_zero)) {
         jump(operands[0], !truth, target);
+    } else if (condition->is(Op::less) && operands[0]->value() == 0 && is_natural(operands[1])) {
+        jump(operands[1], truth, target);
+    } else if (condition->is(Op::less) && operands[1]->value() == 1 && is_natural(operands[0])) {
+        jump(operands[0], !truth, target);
     } else if (condition->is(Op::equal) || condition->is(Op::less)) {
         push(operands[0]);
         push(operands[1]);
@@ -177,6 +185,9 @@ void Emitter::jump(const TermPtr& condition, bool truth, Symbol target) {
     } else {
         push(condition);
         code.emit(truth ? Op::jump_if : Op::jump_unless, target);
+        if (condition->kind == Term::Kind::code) {
+            code.place(assembler.symbol()); // For tighten() to lead to, where the code's result is a constant.
+        }
     }
 }
 

@@ -158,9 +158,6 @@ TermPtr lower_field(Scope& scope, const Expr& field) {
 TermPtr read_field(Scope& scope, const catalog::Table& table, std::size_t column, const TermPtr& row) {
     Content& content = scope.content;
     if (table.has_named_rows() && column == table.key[0]) {
-        if (table.name == "pictures") {
-            content.use_all_pictures();
-        }
         return row;
     }
     if (const int known = row->value().value_or(0);

@@ -85,6 +85,9 @@ void each_indexed(Scope& scope, Op next, const std::function<TermPtr()>& sought,
 }
 
 void each_scanned(Scope& scope, const catalog::Table& table, const RowBody& body) {
+    if (table.name == "pictures") {
+        scope.content.use_all_pictures();
+    }
     const int count = scope.content.row_count(table);
     if (table.single_row && count > 0) {
         body(constant(1));
@@ -172,10 +175,27 @@ private:
         }
         const auto [test, value] = pinned(column(table_.key[0]));
         const TermPtr key = test ? lower(scope_, *value) : nullptr;
-        if (!key || !key->pure || (during_ == During::acting && !key->is_steady())) {
+        if (!key || !key->pure || (during_ == During::acting && key->key.empty())) {
             return false;
         }
+        const std::vector<ExprPtr> tests = tests_;
         std::erase(tests_, test);
+        const std::size_t start = scope_.code.lines.size();
+        const std::size_t changes = scope_.changes.size();
+        const Facts known = scope_.facts;
+        with_key(key);
+        const auto moves_key = [&](Location changed) { return std::ranges::count(key->reads, changed) > 0; };
+        if (during_ == During::reading || std::ranges::none_of(std::span(scope_.changes).subspan(changes), moves_key)) {
+            return true;
+        }
+        // The body may change what is sought, so each row must be tested when its turn comes after all.
+        scope_.code.lines.resize(start);
+        scope_.facts = known;
+        tests_ = tests;
+        return false;
+    }
+
+    void with_key(const TermPtr& key) {
         const TermPtr kept = scope_.keep(key);
         if (table_.has_named_rows()) {
             Label end = scope_.label();
@@ -185,7 +205,6 @@ private:
         } else {
             by_first_key(kept);
         }
-        return true;
     }
 
     void by_first_key(const TermPtr& key) {
@@ -272,6 +291,20 @@ void each_number(Scope& scope, const TermPtr& low, const TermPtr& high, const Ro
         });
     }
     scope.place(end);
+}
+
+TermPtr truth_of(Scope& scope, Label& found) {
+    const Range range{scope.facts.is_reachable() ? 0 : 1,
+                      found.facts.is_reachable() || !scope.facts.is_reachable() ? 1 : 0};
+    const image::Symbol end = scope.label().symbol;
+    image::Code code;
+    code.emit(Op::push_byte, 0);
+    code.emit(Op::jump, end);
+    code.place(found.symbol);
+    code.emit(Op::push_byte, 1);
+    code.place(end);
+    // Not folded, even where the range allows it, since the label must be placed.
+    return std::make_shared<const Term>(Term{.kind = Term::Kind::code, .ranges = {range}, .code = std::move(code)});
 }
 
 TermPtr compute(Scope& scope, const std::function<TermPtr()>& write) {

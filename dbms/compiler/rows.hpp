@@ -25,4 +25,7 @@ void each_number(Scope& scope, const TermPtr& low, const TermPtr& high, const Ro
 /// The term whose code is all that `write` writes, and then the value that it gives.
 [[nodiscard]] TermPtr compute(Scope& scope, const std::function<TermPtr()>& write);
 
+/// For `write` to give: 1 where its code has jumped to `found`, and 0 where it has run on to here.
+[[nodiscard]] TermPtr truth_of(Scope& scope, Label& found);
+
 } // namespace rpgdb::compiler

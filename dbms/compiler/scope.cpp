@@ -91,6 +91,7 @@ void Scope::pop_into(const TermPtr& target) {
         if (word->kind == Term::Kind::column) {
             note_change(word->column->location);
         } else if (!word->reads.empty()) {
+            changes.push_back(word->reads.front());
             facts.forget(word->reads.front());
         }
     }
@@ -182,6 +183,7 @@ void Scope::note_effect(const Span& span) {
 
 void Scope::note_change(Location location) {
     routine.writes.insert(location);
+    changes.push_back(location);
     facts.forget(location);
 }
 

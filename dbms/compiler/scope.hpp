@@ -42,6 +42,7 @@ public:
     /// Where RETURN goes.
     Label* exit = nullptr;
     /// These count up as code is written, so a difference tells what a stretch of it does.
+    std::vector<Location> changes;
     int rolls = 0;
     int impure_pushes = 0;
     int stops = 0;

@@ -115,15 +115,10 @@ TermPtr lower_totals(Scope& scope, const binder::Rows& rows, const binder::ExprP
 }
 
 TermPtr lower_exists(Scope& scope, binder::Rows rows) {
-    Result found(scope, constant(0));
-    Label done = scope.label();
+    Label found = scope.label();
     rows.order_by.clear();
-    each_row(scope, rows, During::reading, [&] {
-        found.give(constant(1));
-        scope.jump(done);
-    });
-    scope.place(done);
-    return found.value();
+    each_row(scope, rows, During::reading, [&] { scope.jump(found); });
+    return truth_of(scope, found);
 }
 
 TermPtr lower_membership(Scope& scope, const binder::Rows& rows, const binder::ExprPtr& item, const Expr& expr) {

@@ -19,6 +19,7 @@ public:
     void reach_event(const std::string& name) {
         if (const auto event = program_.events.find(name); event != program_.events.end()) {
             for (const binder::Rule& rule : event->second.rules) {
+                note({rule.condition});
                 reach(rule.body);
             }
         }
@@ -57,7 +58,9 @@ private:
     }
 
     void note_update(const binder::Update& update) {
+        note_rows({update.target, update.where});
         for (const binder::Assignment& assignment : update.assignments) {
+            note({assignment.value});
             if (assignment.column) {
                 note_column(update.target->table, *assignment.column);
             } else if (const auto position = catalog::position_in(update.target->columns)) {
@@ -68,33 +71,118 @@ private:
         }
     }
 
+    void note_search(const binder::SourcePtr& source) {
+        if (source && source->table != nullptr) {
+            found_.searched.insert(source->table->name);
+        }
+    }
+
+    void note_node(const binder::Expr& expr) {
+        if (const auto* literal = expr.as<binder::Literal>(); literal != nullptr && !expr.type.table.empty()) {
+            found_.named.emplace(expr.type.table, storage::to_text(literal->value));
+        } else if (const auto* of = expr.as<binder::ColumnOf>(); of != nullptr && of->source->table != nullptr) {
+            found_.read.emplace(of->source->table->name, of->column);
+        } else if (const auto* field = expr.as<binder::Field>()) {
+            found_.read.emplace(field->table->name, field->column);
+        } else if (const auto* apply = expr.as<binder::Apply>()) {
+            if (functions_.insert(apply->function.get()).second) {
+                note({apply->function->body});
+            }
+        } else if (const auto* subquery = expr.as<binder::Subquery>()) {
+            for (const binder::SourcePtr& source : subquery->select->arms.at(0).from) {
+                note_search(source);
+            }
+        }
+    }
+
+    void note(std::initializer_list<binder::ExprPtr> values) { note(std::span(values)); }
+
+    void note(std::span<const binder::ExprPtr> values) {
+        for (const binder::ExprPtr& value : values) {
+            binder::walk(value, [this](const binder::Expr& expr) {
+                note_node(expr);
+                return true;
+            });
+        }
+    }
+
+    void note_rows(const binder::Rows& rows) {
+        note_search(rows.source);
+        note({rows.where, rows.limit});
+        for (const binder::OrderTerm& term : rows.order_by) {
+            note({term.expr});
+        }
+    }
+
+    // Every action is listed, so that a new one cannot be forgotten.
     void visit(const binder::Action& action) {
         std::visit(Overloaded{
                        [&](const binder::Update& update) { note_update(update); },
-                       [&](const binder::Set& set) { note_target(*set.target); },
+                       [&](const binder::Let& let) { note({let.value}); },
+                       [&](const binder::Set& set) {
+                           note_target(*set.target);
+                           note({set.target, set.value});
+                       },
                        [&](const binder::If& choice) {
                            for (const binder::Branch& branch : choice.branches) {
+                               note({branch.condition});
                                reach(branch.body);
                            }
                            reach(choice.otherwise);
                        },
                        [&](const binder::Choose& menu) {
                            for (const binder::Option& option : menu.options) {
+                               note_rows(option.rows);
+                               note(option.label.values);
                                reach(option.body);
                            }
                            reach(menu.otherwise);
                        },
-                       [&](const binder::ForRows& loop) { reach(loop.body); },
-                       [&](const binder::ForRange& loop) { reach(loop.body); },
-                       [&](const binder::While& loop) { reach(loop.body); },
-                       [&](const binder::CallProcedure& call) { reach(program_.procedures.at(call.procedure).body); },
+                       [&](const binder::ForRows& loop) {
+                           note_rows(loop.rows);
+                           reach(loop.body);
+                       },
+                       [&](const binder::ForRange& loop) {
+                           note({loop.low, loop.high});
+                           reach(loop.body);
+                       },
+                       [&](const binder::While& loop) {
+                           note({loop.condition});
+                           reach(loop.body);
+                       },
+                       [&](const binder::CallProcedure& call) {
+                           note(call.arguments);
+                           reach(program_.procedures.at(call.procedure).body);
+                       },
                        [&](const binder::Raise& raise) {
+                           note(raise.arguments);
                            reach_event(raise.event);
                            if (raise.later) {
                                found_.queued.insert(raise.event);
                            }
                        },
-                       [](const auto&) {},
+                       [&](const binder::Say& say) { note(say.text.values); },
+                       [&](const binder::Ask& ask) {
+                           note({ask.low, ask.high});
+                       },
+                       [&](const binder::Draw& draw) {
+                           note({draw.picture, draw.column, draw.y});
+                       },
+                       [&](const binder::DrawMap& map) {
+                           note({map.corner, map.columns, map.rows, map.column, map.y});
+                       },
+                       [&](const binder::Print& print) {
+                           note(print.text.values);
+                           note({print.line, print.column, print.width});
+                       },
+                       [&](const binder::Sound& sound) {
+                           note({sound.pitch, sound.length});
+                       },
+                       [&](const binder::Log& log) { note(log.values); },
+                       [](binder::Return) {},
+                       [](binder::Stop) {},
+                       [](binder::Finish) {},
+                       [](binder::Clear) {},
                    },
                    action.node);
     }
@@ -102,6 +190,7 @@ private:
     const binder::Program& program_;
     std::set<const binder::Block*> seen_;
     std::vector<const binder::Block*> waiting_;
+    std::set<const binder::Function*> functions_;
     Survey found_;
 };
 

@@ -68,11 +68,41 @@ private:
         return next_from(labels_.at(jump.target()->symbol));
     }
 
+    /// For an instruction that is no jump. It may take in the next one, and then moves `line` on.
+    std::optional<Instruction> joined(std::size_t& line) {
+        const Instruction& instruction = *at(line);
+        const Instruction* next = at(line + 1);
+        const bool tests = next != nullptr && (next->op == Op::jump_if || next->op == Op::jump_unless);
+        if (instruction.op == Op::is_zero && tests) {
+            ++line;
+            return Instruction{next->op == Op::jump_if ? Op::jump_unless : Op::jump_if, next->operands};
+        }
+        if (instruction.op != Op::push_byte) {
+            return instruction;
+        }
+        // A constant that is only pushed to be tested, as the result of EXISTS is.
+        const bool jumps = next != nullptr && next->op == Op::jump;
+        const std::size_t test = jumps ? landing(*next) : next_from(line + 1);
+        if (at(test) == nullptr || (at(test)->op != Op::jump_if && at(test)->op != Op::jump_unless) || test < line) {
+            return instruction;
+        }
+        const bool is_taken = (instruction.operands[0].offset != 0) == (at(test)->op == Op::jump_if);
+        const Symbol* after = test + 1 < lines_.size() ? std::get_if<Symbol>(&lines_[test + 1]) : nullptr;
+        if (!is_taken && after == nullptr) {
+            return instruction;
+        }
+        const Symbol goal = is_taken ? at(test)->target()->symbol : *after;
+        targets_.insert(goal);
+        changed_ = true;
+        line += jumps ? 1 : 0;
+        return Instruction{Op::jump, {goal}};
+    }
+
     /// What stands for the instruction, if anything. It may take in the next one, and then moves `line` on.
     std::optional<Instruction> improved(std::size_t& line) {
         Instruction instruction = *at(line);
         if (instruction.target() == nullptr) {
-            return instruction;
+            return joined(line);
         }
         const std::size_t lands = landing(instruction);
         const Instruction& there = *at(lands);

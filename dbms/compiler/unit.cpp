@@ -39,7 +39,11 @@ void finish_routine(Scope& scope, const Span& span) {
 
 Unit::Unit(const catalog::Catalog& catalog, const binder::Program& program, Survey survey, Knowledge knowledge,
            const Options& options)
-    : program_(program), options_(options), content_(catalog, std::move(survey), knowledge, assembler_),
+    : program_(program), options_(options), content_(catalog,
+                                                     options.art && knowledge == Knowledge::rows && !survey.read.empty()
+                                                         ? with_unreached_rows(std::move(survey), catalog)
+                                                         : std::move(survey),
+                                                     knowledge, assembler_),
       scratch_(assembler_.symbol()) {
     const auto reserve = [&](int words) {
         return image::Operand{scratch_, std::exchange(shared_size_, shared_size_ + 2 * words)};

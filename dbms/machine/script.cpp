@@ -156,7 +156,11 @@ ScriptLine parse_script_line(std::string_view text, int number) {
     if (text.starts_with(byte_order_mark)) {
         text.remove_prefix(byte_order_mark.size());
     }
-    text = text.substr(0, text.find('#'));
+    std::string plain(text.substr(0, text.find('#')));
+    for (std::size_t at = 0; (at = plain.find("\xC2\xA0", at)) != std::string::npos;) { // A no-break space.
+        plain.replace(at, 2, "  ");
+    }
+    text = plain;
     ScriptLine line{number};
     for (std::size_t start = text.find_first_not_of(spaces); start != std::string_view::npos;) {
         const std::size_t end = text.find_first_of(spaces, start);
@@ -169,11 +173,11 @@ ScriptLine parse_script_line(std::string_view text, int number) {
 std::vector<ScriptLine> parse_script(std::string_view text) {
     std::vector<ScriptLine> lines;
     for (int number = 1; !text.empty(); ++number) {
-        const std::size_t end = std::min(text.find('\n'), text.size() - 1);
+        const std::size_t end = std::min(text.find_first_of("\r\n"), text.size() - 1);
         if (ScriptLine line = parse_script_line(text.substr(0, end + 1), number); !line.words.empty()) {
             lines.push_back(std::move(line));
         }
-        text.remove_prefix(end + 1);
+        text.remove_prefix(end + (text.substr(end).starts_with("\r\n") ? 2 : 1));
     }
     return lines;
 }

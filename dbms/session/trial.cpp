@@ -58,6 +58,9 @@ public:
         take_defaults();
         require_no_fault();
         write_back();
+        if (game_ && text::lower(statement.span.text()).find("play.") != std::string::npos) {
+            world_.show_play({}); // They are the plain tables.
+        }
         const std::uint64_t version = world_.version();
         // The caller keeps the source alive.
         world_.run(statement, catalog::SourcePtr(catalog::SourcePtr(), statement.span.source), sink_);
