@@ -1,5 +1,6 @@
 #include "dbms/exchange/world_writer.hpp"
 
+#include "dbms/exchange/folder_cache.hpp"
 #include "dbms/exchange/table_file.hpp"
 #include "dbms/exchange/text_file.hpp"
 #include "dbms/exchange/world_reader.hpp"
@@ -70,12 +71,21 @@ struct Stages {
     Contents whole;
 };
 
-Stages read_stages(const query::Library& library, const Files& files, Reading& reading, bool both) {
+bool is_statement(const catalog::Definition& each) {
+    return each.kind == catalog::Definition::Kind::remark && !each.name.empty();
+}
+
+Stages read_stages(const query::Library& library, const std::string& folder, const Files& files) {
+    if (query::World cached(library); FolderCache(folder, files).fetch(cached.connection())) {
+        if (const auto& all = cached.catalog().definitions().all();
+            std::none_of(all.begin(), all.end(), is_statement)) {
+            const Contents contents(cached);
+            return {contents, contents};
+        }
+    }
     query::World world(with_own_modules(library, files));
     Stages stages;
-    if (both) {
-        reading.before_statements = [&] { stages.filed = Contents(world); };
-    }
+    Reading reading{[&] { stages.filed = Contents(world); }};
     world.begin(query::Access::write);
     read_world(world, files, reading);
     stages.whole = Contents(world);
@@ -118,7 +128,7 @@ Names retire(query::World& world, Spent spent, Chosen is_chosen) {
     Names files;
     Rows changes;
     for (const catalog::Definition& each : world.catalog().definitions().all()) {
-        if (each.kind == catalog::Definition::Kind::remark && !each.name.empty() && is_chosen(each.name)) {
+        if (is_statement(each) && is_chosen(each.name)) {
             changes.push_back({spent_text(each, spent), each.file, each.text});
             files.insert(each.file);
         }
@@ -168,10 +178,9 @@ Rows carried_over(const catalog::Table& table, const Rows& filed, const Rows& wh
 class WorldWriter {
 public:
     /// With no files before, it writes them all.
-    WorldWriter(query::World& world, const Files& before) : world_(world), before_(before), now_(world) {
-        if (Reading reading; !before.empty()) {
-            old_ = read_stages(world.library, before, reading, true);
-        }
+    WorldWriter(query::World& world, std::string folder, const Files& before)
+        : world_(world), folder_(std::move(folder)), before_(before), now_(world),
+          old_(before.empty() ? Stages{} : read_stages(world.library, folder_, before)) {
         for (const auto& [path, content] : before) {
             paths_[path.substr(0, path.find('/') + 1) + subject_of(path)] = path;
         }
@@ -184,9 +193,8 @@ public:
             Names wrong;
             std::optional<Error> fault;
             try {
-                wrong = files_ == before_ && !before_.empty()
-                            ? differing_tables(world_, now_, old_.whole)
-                            : differing_tables(world_, now_, read_stages(world_.library, files_, reading, false).whole);
+                wrong = files_ == before_ && !before_.empty() ? differing_tables(world_, now_, old_.whole)
+                                                              : read_back(reading);
             } catch (const storage::Interrupted&) {
                 throw;
             } catch (const Error& error) {
@@ -216,6 +224,19 @@ public:
     }
 
 private:
+    /// Gives the tables that the draft does not hold as they are.
+    Names read_back(Reading& reading) {
+        query::World copy(with_own_modules(world_.library, files_));
+        copy.begin(query::Access::write);
+        read_world(copy, files_, reading);
+        Names wrong = differing_tables(world_, now_, Contents(copy));
+        copy.commit();
+        if (wrong.empty() && !folder_.empty()) {
+            FolderCache(folder_, files_).keep(copy.connection());
+        }
+        return wrong;
+    }
+
     /// Whether a table's files are to hold all its rows, and owe nothing to statements.
     [[nodiscard]] bool is_outright(const std::string& table) const {
         return all_outright_ || outright_.contains(table);
@@ -348,6 +369,7 @@ private:
     }
 
     query::World& world_;
+    std::string folder_;
     const Files& before_;
     Contents now_;
     Stages old_;
@@ -368,11 +390,11 @@ void retire_statements(query::World& world, Spent spent) {
 
 Files write_world(query::World& world) {
     Notes none;
-    return WorldWriter(world, {}).write(none);
+    return WorldWriter(world, "", {}).write(none);
 }
 
-Files rewrite_world(query::World& world, const Files& before, Notes& notes) {
-    return WorldWriter(world, before).write(notes);
+Files rewrite_world(query::World& world, const std::string& folder, const Files& before, Notes& notes) {
+    return WorldWriter(world, folder, before).write(notes);
 }
 
 } // namespace rpgdb::exchange

@@ -20,6 +20,6 @@ void retire_statements(query::World& world, Spent spent);
 ///
 /// Rows that statements in rules/ make stay out of tables/ and zones/. Only if such a statement would undo a change,
 /// or fail, are the statements for that table made comments and their rows written out. `notes` then says so.
-[[nodiscard]] Files rewrite_world(query::World& world, const Files& before, Notes& notes);
+[[nodiscard]] Files rewrite_world(query::World& world, const std::string& folder, const Files& before, Notes& notes);
 
 } // namespace rpgdb::exchange

@@ -1,8 +1,8 @@
 #include "dbms/session/session.hpp"
 
+#include "dbms/exchange/folder_cache.hpp"
 #include "dbms/exchange/world_reader.hpp"
 #include "dbms/exchange/world_writer.hpp"
-#include "dbms/session/folder_cache.hpp"
 #include "dbms/session/game.hpp"
 #include "dbms/session/library.hpp"
 #include "dbms/storage/files.hpp"
@@ -26,7 +26,7 @@ constexpr std::string_view git_attributes =
 Session::Session(const std::string& path) {
     if (std::error_code unused; std::filesystem::is_directory(path, unused)) {
         files_ = exchange::read_folder(path);
-        const FolderCache cache(path, files_);
+        const exchange::FolderCache cache(path, files_);
         world_ = std::make_unique<query::World>(exchange::with_own_modules(standard_library(), files_));
         equip();
         if (!cache.fetch(world_->connection())) {
@@ -140,7 +140,7 @@ bool Session::refresh() {
 
 void Session::write_back() {
     exchange::Notes notes;
-    exchange::Files files = exchange::rewrite_world(*world_, files_, notes);
+    exchange::Files files = exchange::rewrite_world(*world_, folder_, files_, notes);
     exchange::update_folder(folder_, files_, files);
     files_ = std::move(files);
     std::for_each(notes.begin(), notes.end(), on_note);

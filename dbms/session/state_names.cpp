@@ -92,6 +92,7 @@ StateNames name_state(const catalog::Catalog& catalog, const image::Image& image
             names.rows[table] = row_keys(catalog, catalog.table(table));
         }
     };
+    std::set<uLong> text_sums;
     for (const image::ColumnLayout& layout : image.columns) {
         if (layout.place != image::ColumnLayout::Place::state) {
             continue;
@@ -120,8 +121,11 @@ StateNames name_state(const catalog::Catalog& catalog, const image::Image& image
         }
         for (std::size_t i = names.texts.size(); type.is(StoredKind::text) && i < image.texts.size(); ++i) {
             const std::string& content = image.texts[i].content;
-            names.texts.push_back(
-                fmt::format("{:x}", crc32_z(0, reinterpret_cast<const Bytef*>(content.data()), content.size())));
+            auto sum = crc32_z(0, reinterpret_cast<const Bytef*>(content.data()), content.size());
+            while (!text_sums.insert(sum).second) { // Two texts may translate alike.
+                ++sum;
+            }
+            names.texts.push_back(fmt::format("{:x}", sum));
         }
     }
     for (std::size_t zone = 0; names.edit_capacity > 0 && zone < image.zones.size(); ++zone) {

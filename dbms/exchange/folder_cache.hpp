@@ -7,11 +7,11 @@
 #include "dbms/exchange/folder.hpp"
 #include "dbms/storage/connection.hpp"
 
-namespace rpgdb::session {
+namespace rpgdb::exchange {
 
 class FolderCache {
 public:
-    FolderCache(const std::string& folder, const exchange::Files& files);
+    FolderCache(const std::string& folder, const Files& files);
 
     /// Puts the database into a connection that is in no transaction. False if none is kept for these files.
     bool fetch(storage::Connection& connection) const;
@@ -19,12 +19,12 @@ public:
     void keep(storage::Connection& connection) const;
 
 private:
-    [[nodiscard]] static std::string heading(const exchange::Files::value_type& file);
+    [[nodiscard]] static std::string heading(const Files::value_type& file);
 
-    const exchange::Files& files_;
+    const Files& files_;
     std::string slot_;
     /// The slot holds this, which tells the program, then each file under its heading, then the database.
     std::string stamp_;
 };
 
-} // namespace rpgdb::session
+} // namespace rpgdb::exchange

@@ -1,4 +1,4 @@
-#include "dbms/session/folder_cache.hpp"
+#include "dbms/exchange/folder_cache.hpp"
 
 #include "dbms/storage/files.hpp"
 
@@ -9,7 +9,7 @@
 #include <algorithm>
 #include <fstream>
 
-namespace rpgdb::session {
+namespace rpgdb::exchange {
 namespace {
 
 constexpr std::size_t cache_slots = 16;
@@ -17,7 +17,7 @@ constexpr std::size_t most_cached_bytes = std::size_t{32} << 20U;
 
 } // namespace
 
-FolderCache::FolderCache(const std::string& folder, const exchange::Files& files) : files_(files) {
+FolderCache::FolderCache(const std::string& folder, const Files& files) : files_(files) {
     const char* const cache = std::getenv("XDG_CACHE_HOME");
     const char* const home = std::getenv("HOME");
     struct stat program {};
@@ -32,7 +32,7 @@ FolderCache::FolderCache(const std::string& folder, const exchange::Files& files
                          program.st_ctim.tv_nsec, files.size());
 }
 
-std::string FolderCache::heading(const exchange::Files::value_type& file) {
+std::string FolderCache::heading(const Files::value_type& file) {
     return fmt::format("{} {} {}\n", file.first.size(), file.first, file.second.size());
 }
 
@@ -75,4 +75,4 @@ void FolderCache::keep(storage::Connection& connection) const {
     }
 }
 
-} // namespace rpgdb::session
+} // namespace rpgdb::exchange
