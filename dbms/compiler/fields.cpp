@@ -240,9 +240,7 @@ TermPtr find_row(Scope& scope, const catalog::Table& table, const std::vector<Te
 
 TermPtr key_text(Scope& scope, const catalog::Table& table, const TermPtr& row) {
     Content& content = scope.content;
-    const auto text_of = [&](int at) {
-        return content.phrase(content.key_of(table, at), table.name);
-    };
+    const auto text_of = [&](int at) { return content.phrase(content.key_of(table, at), table.name); };
     if (const int known = row->value().value_or(0); known >= 1 && known <= content.row_count(table)) {
         return constant(text_of(known));
     }

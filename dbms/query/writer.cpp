@@ -195,6 +195,7 @@ std::vector<storage::Row> TableWriter::rivals(const storage::Row& row, std::vect
         }
         known = true;
         std::vector<std::string> names;
+        names.reserve(unique.size());
         for (const std::size_t column : unique) {
             names.push_back(storage::quote_name(table_.columns[column].name));
         }
