@@ -233,7 +233,6 @@ void build_aside(const fs::path& scratch, const fs::path& target, Fill fill) {
         fs::remove_all(scratch, ignored);
         throw;
     }
-    OpenFolder(target.parent_path()).sync();
 }
 
 /// A folder that holds nothing, or nothing but .git and the like.
@@ -301,7 +300,14 @@ void update_folder(const std::string& folder, const Files& before, const Files& 
         }
         build_aside(root / pending_folder, root / commit_folder,
                     [&] { prepare_commit(root, part_of(before, paths), writes); });
-        finish_commit(root);
+        try {
+            guard.sync();
+            finish_commit(root);
+        } catch (const fs::filesystem_error& fault) {
+            throw Error(fmt::format("the change is saved, but not yet all in its place in {}: {}", folder,
+                                    fault.code().message()),
+                        "do not make it again: the next command on this world finishes it");
+        }
     });
 }
 
@@ -326,6 +332,7 @@ void create_folder(const std::string& folder, const Files& files) {
             fs::create_directory(scratch);
             put_files(scratch, files);
         });
+        OpenFolder(target.parent_path()).sync();
     });
 }
 

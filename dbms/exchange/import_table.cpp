@@ -69,7 +69,7 @@ public:
                             (numbered_.empty() ? "" : "; where a name came again: " + some_of(numbered_)));
         }
         if (respelled_ > 0) {
-            notes.push_back(fmt::format("{} had to be spelled as keys: {}", counted(respelled_, "value"), example_));
+            notes.push_back(fmt::format("spelled as keys, {}: {}", counted(respelled_, "value"), example_));
         }
     }
 
@@ -186,7 +186,8 @@ void import_table(query::World& world, const Source& file, const TableImport& re
     Sheet sheet(file, expected);
     for (const std::string& rename : renames) {
         const std::string column = text::lower(rename.substr(rename.rfind('=') + 1));
-        sheet.rename(rename.substr(0, rename.rfind('=')), old == nullptr ? column : old->columns[old->column({column})].name);
+        sheet.rename(rename.substr(0, rename.rfind('=')),
+                     old == nullptr ? column : old->columns[old->column({column})].name);
     }
     if (sheet.title_lines() > 0) {
         report.notes.push_back(fmt::format("the header is at {}; left out: {} above it",

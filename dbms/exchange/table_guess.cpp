@@ -27,7 +27,7 @@ public:
     }
 
     [[nodiscard]] std::string declaration(const catalog::Type& type) const {
-        return !is_whole_ ? to_text(type) : are_names_ ? "KEY" : to_text(type) + " KEY";
+        return !is_whole_ ? to_text(type) : are_names_ ? "KEY" : to_text(type) + " PRIMARY KEY";
     }
 
 private:

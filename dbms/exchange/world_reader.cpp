@@ -1,5 +1,6 @@
 #include "dbms/exchange/world_reader.hpp"
 
+#include "dbms/exchange/module_seeds.hpp"
 #include "dbms/exchange/numbers.hpp"
 #include "dbms/exchange/table_file.hpp"
 #include "dbms/exchange/text_file.hpp"
@@ -45,19 +46,19 @@ const ast::Name* table_needed(const ast::Statement& statement) {
 class WorldReader {
 public:
     WorldReader(query::World& world, const Files& files, Reading& reading)
-        : world_(world), catalog_(world.catalog()), files_(files), reading_(reading) {}
+        : world_(world), catalog_(world.catalog()), files_(files), reading_(reading), seeds_(world, files) {}
 
     void read() {
         const auto find = world_.library.find;
         if (holds_copies(files_)) {
-            world_.library.find = [&](const std::string& name) { return without_seeds(name, find(name)); };
+            world_.library.find = [&](const std::string& name) { return seeds_.put_aside(name, find(name)); };
         }
         read_definitions();
         world_.library.find = find;
         for (const auto& [path, content] : on_shelf("tables/")) {
             faults_.attempt({}, [&, &path = path, &content = content] { read_table(path, *content); });
         }
-        restore_seeds();
+        seeds_.restore();
         for (const auto& [path, content] : on_shelf("lang/")) {
             faults_.attempt({}, [&, &path = path, &content = content] {
                 Filling& file = open(path, catalog_.table("translations"), path, *content);
@@ -76,7 +77,7 @@ public:
         }
         faults_.raise();
         place_zones();
-        run_late_seeds();
+        seeds_.run_late();
         if (reading_.before_statements) {
             reading_.before_statements();
         }
@@ -114,67 +115,12 @@ private:
         ColumnMatch match;
     };
 
-    /// Rows that a module gave, taken out while the table is altered: a new DEFAULT may name a row that comes later.
-    struct Seeds {
-        std::vector<std::string> columns;
-        std::vector<storage::Row> rows;
-    };
-
     [[nodiscard]] std::vector<std::pair<std::string, const std::string*>> on_shelf(std::string_view shelf) const {
         std::vector<std::pair<std::string, const std::string*>> found;
         for (auto file = files_.lower_bound(shelf); file != files_.end() && file->first.starts_with(shelf); ++file) {
             found.emplace_back(file->first, &file->second);
         }
         return found;
-    }
-
-    /// Puts the statements of a module aside. One whose tables have files has been used before, and changes no rows.
-    std::optional<query::Module> without_seeds(const std::string& name, std::optional<query::Module> module) {
-        if (!module || files_.contains(catalog::module_file(name))) {
-            return module;
-        }
-        const auto source =
-            std::make_shared<const Source>(Source{catalog::module_file(name), std::exchange(module->text, {})});
-        grammar::Parser parser(*source);
-        std::vector<Waiting>& seeds = late_seeds_[name];
-        bool is_known = false;
-        while (auto statement = parser.next()) {
-            if (const auto defined = catalog::defined_by(*statement)) {
-                module->text += statement->as_typed.text();
-                is_known |= defined->first == catalog::Definition::Kind::table &&
-                            files_.contains(fmt::format("tables/{}.csv", defined->second.text));
-            } else {
-                seeds.push_back({source, std::move(*statement)});
-            }
-        }
-        module->text += parser.rest().text();
-        std::erase_if(seeds, [&](const Waiting& seed) {
-            return is_known && !std::holds_alternative<ast::Insert>(seed.statement.node);
-        });
-        return module;
-    }
-
-    /// A module's definitions end after those of the modules that it uses, so that order suits its rows too.
-    void run_late_seeds() {
-        std::vector<std::string> order;
-        for (const catalog::Definition& each : catalog_.definitions().all()) {
-            if (each.in_module() && !late_seeds_.empty()) {
-                std::erase(order, subject_of(each.file));
-                order.push_back(subject_of(each.file));
-            }
-        }
-        for (const std::string& module : order) {
-            for (Waiting& seed : late_seeds_[module]) {
-                if (auto* insert = std::get_if<ast::Insert>(&seed.statement.node);
-                    insert != nullptr && !insert->upsert) {
-                    insert->otherwise = ast::Insert::Or::ignore;
-                    if (catalog_.table(insert->table.name).key.empty() && fillings_.contains(insert->table.name.text)) {
-                        continue;
-                    }
-                }
-                world_.run(seed.statement, seed.source, unused_, seed.source->name);
-            }
-        }
     }
 
     /// A file that alters a table of a later file waits for it.
@@ -242,7 +188,7 @@ private:
                                   keep(std::exchange(reading_.running, {}));
                               },
                               [&](const ast::AlterTable& node) {
-                                  lift_seeds(node);
+                                  seeds_.lift(node);
                                   define();
                               },
                               [&](const auto& /*node*/) {
@@ -257,39 +203,11 @@ private:
                    statement.node);
     }
 
-    void lift_seeds(const ast::AlterTable& alteration) {
-        const catalog::Table& table = catalog_.table(alteration.table);
-        if (table.form != catalog::Table::Form::stored) {
-            return;
-        }
-        const auto [seeds, is_new] = seeds_.try_emplace(table.name);
-        if (is_new) {
-            seeds->second = {catalog::names_of(table.columns), catalog_.rows(table)};
-            world_.connection().script("DELETE FROM " + table.sql_name);
-        }
-        if (alteration.change == ast::AlterTable::Change::rename ||
-            alteration.change == ast::AlterTable::Change::drop) {
-            std::vector<std::string>& columns = seeds->second.columns;
-            std::replace(columns.begin(), columns.end(), alteration.column.name.text, alteration.new_name.text);
-        }
-    }
-
-    void restore_seeds() {
-        for (auto& [name, seeds] : seeds_) {
-            if (const catalog::Table* table = catalog_.find_table(name)) {
-                query::TableWriter writer(world_,
-                                          *table); // Its own, as what it finds dangling may be there by the end.
-                for (const storage::Row& row : seeds.rows) {
-                    writer.restore(reshaped(row, seeds.columns, *table));
-                }
-            }
-        }
-    }
-
     void read_table(const std::string& path, const std::string& content) {
         const std::string name = subject_of(path);
         const catalog::Table* table = catalog_.find_table(name);
-        if (table == nullptr || table->form != catalog::Table::Form::stored || name == "pictures" || name == "translations") {
+        if (table == nullptr || table->form != catalog::Table::Form::stored || name == "pictures" ||
+            name == "translations") {
             const std::string hint = suggest(name, catalog_.definitions().names(catalog::Definition::Kind::table));
             throw Error(fmt::format("{} is the file of no table", path),
                         table != nullptr ? "the map is kept in zones/, pictures in art/, and translations in lang/"
@@ -297,12 +215,13 @@ private:
                                          : hint);
         }
         Filling& file = open(name, *table, path, content);
-        seeds_.erase(name);
+        seeds_.discard(name);
         file.writer.clear();
         fill(file, file.writer.defaults());
     }
 
-    Filling& open(const std::string& name, const catalog::Table& table, const std::string& path, const std::string& content) {
+    Filling& open(const std::string& name, const catalog::Table& table, const std::string& path,
+                  const std::string& content) {
         const auto [entry, is_new] = fillings_.try_emplace(name, world_, table, decode(path, content));
         Filling& file = entry->second;
         if (!is_new) {
@@ -311,8 +230,10 @@ private:
         const std::vector<Field>& header = file.sheet.header().fields;
         for (std::size_t field = 0; field < header.size(); ++field) {
             if (!file.match.column_of(field)) {
+                const auto meant = nearest(text::lower(header[field].text()), catalog::names_of(table.columns));
                 throw Error(header[field].where, fmt::format("{} has no column '{}'", table.name, header[field].text()),
-                            suggest(text::lower(header[field].text()), catalog::names_of(table.columns)));
+                            meant ? fmt::format("did you mean '{}'?", *meant)
+                                  : "remove it, or add it to the table with ALTER TABLE in rules/");
             }
         }
         return file;
@@ -399,8 +320,7 @@ private:
     query::Results unused_;
     Faults faults_;
     std::vector<Waiting> statements_;
-    std::map<std::string, std::vector<Waiting>> late_seeds_;
-    std::map<std::string, Seeds> seeds_;
+    ModuleSeeds seeds_;
     std::map<std::string, Filling> fillings_;
     std::map<std::string, storage::Cells> zones_;
 };

@@ -1,11 +1,11 @@
 #include "dbms/exchange/world_writer.hpp"
 
+#include "dbms/exchange/contents.hpp"
 #include "dbms/exchange/folder_cache.hpp"
 #include "dbms/exchange/table_file.hpp"
 #include "dbms/exchange/text_file.hpp"
 #include "dbms/exchange/world_reader.hpp"
 #include "dbms/exchange/zone_text.hpp"
-#include "dbms/storage/world_file.hpp"
 #include "grammar/text.hpp"
 
 #include <fmt/core.h>
@@ -14,56 +14,6 @@
 
 namespace rpgdb::exchange {
 namespace {
-
-using Rows = std::vector<storage::Row>;
-using Names = std::set<std::string>;
-
-/// All that a world holds, as plain values.
-struct Contents {
-    struct Table {
-        std::vector<std::string> columns;
-        Rows rows;
-    };
-
-    Contents() = default;
-    explicit Contents(query::World& world) : texts(texts_of(world)) {
-        for (const catalog::Table* table : world.catalog().tables()) {
-            tables[table->name] = {catalog::names_of(table->columns), world.catalog().rows(*table)};
-        }
-        world.atlas().flush();
-        for (storage::Statement zone(world.connection(), "SELECT zone, cells FROM rpgdb_cells"); zone.step();) {
-            zones[std::string(zone.bytes(0))] = storage::unpack_cells(zone.bytes(1));
-        }
-    }
-
-    static Files texts_of(query::World& world) {
-        Files texts;
-        for (const catalog::Definition& each : world.catalog().definitions().all()) {
-            std::string& text = texts[each.file];
-            text += text.empty() || text.ends_with('\n') || each.text.starts_with('\n') ? "" : "\n";
-            text += each.text;
-        }
-        return texts;
-    }
-
-    /// In the shape that the table has now.
-    [[nodiscard]] Rows rows(const catalog::Table& table) const {
-        const auto found = tables.find(table.name);
-        Rows shaped;
-        for (std::size_t i = 0; found != tables.end() && i < found->second.rows.size(); ++i) {
-            shaped.push_back(reshaped(found->second.rows[i], found->second.columns, table));
-        }
-        return shaped;
-    }
-
-    [[nodiscard]] storage::Cells cells(const std::string& zone) const {
-        return zones.contains(zone) ? zones.at(zone) : storage::Cells{};
-    }
-
-    Files texts;
-    std::map<std::string, Table> tables;
-    std::map<std::string, storage::Cells> zones;
-};
 
 /// What some files hold, without the statements of rules/ and with them.
 struct Stages {
@@ -90,20 +40,6 @@ Stages read_stages(const query::Library& library, const std::string& folder, con
     read_world(world, files, reading);
     stages.whole = Contents(world);
     return stages;
-}
-
-/// The tables, "geo" among them, that the files do not hold as they should.
-Names differing_tables(query::World& world, const Contents& wanted, const Contents& found) {
-    Names names;
-    for (const catalog::Table* table : world.catalog().tables()) {
-        if (!found.tables.contains(table->name) || found.rows(*table) != wanted.tables.at(table->name).rows) {
-            names.insert(table->name);
-        }
-    }
-    if (found.zones != wanted.zones) {
-        names.insert("geo");
-    }
-    return names;
 }
 
 std::string spent_text(const catalog::Definition& remark, Spent spent) {
@@ -141,38 +77,6 @@ Names retire(query::World& world, Spent spent, Chosen is_chosen) {
         world.catalog().definitions().forget();
     }
     return files;
-}
-
-/// `filed`, with the changes that lead from `whole` to `now`. A row that only statements make stays out.
-Rows carried_over(const catalog::Table& table, const Rows& filed, const Rows& whole, const Rows& now) {
-    if (filed == whole) {
-        return now;
-    }
-    const auto by_identity = [&](const Rows& rows) {
-        std::map<storage::Row, storage::Row> found;
-        for (std::size_t place = 0; place < rows.size(); ++place) {
-            found.emplace(identity_of(table, rows[place], place), rows[place]);
-        }
-        return found;
-    };
-    auto kept = by_identity(filed);
-    auto gone = by_identity(whole);
-    for (auto& [identity, row] : by_identity(now)) {
-        const auto old = gone.extract(identity);
-        if (!old) {
-            kept[identity] = row;
-        }
-        for (std::size_t column = 0; old && kept.contains(identity) && column < row.size(); ++column) {
-            kept[identity][column] = row[column] == old.mapped()[column] ? kept[identity][column] : row[column];
-        }
-    }
-    Rows rows;
-    for (auto& [identity, row] : kept) {
-        if (!gone.contains(identity)) {
-            rows.push_back(std::move(row));
-        }
-    }
-    return rows;
 }
 
 class WorldWriter {

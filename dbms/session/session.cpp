@@ -18,6 +18,8 @@
 namespace rpgdb::session {
 namespace {
 
+constexpr std::string_view main_heading = "-- Your own tables, rules and tests. Those that a command makes come here; "
+                                          "any other .rql file in rules/ is read too.\n";
 constexpr std::string_view git_attributes =
     "tables/*.csv merge=rpgdb\nlang/*.csv merge=rpgdb\nzones/*.txt merge=rpgdb\n*.rql merge=rpgdb\n";
 
@@ -53,6 +55,7 @@ Session::Session(const Sample& sample) {
     }
     world_ = std::make_unique<query::World>(exchange::with_own_modules(standard_library(), files));
     equip();
+    files.emplace(catalog::main_file, main_heading);
     read(files);
     transact(Access::write, [&] { exchange::retire_statements(*world_, exchange::Spent::dropped); });
 }
