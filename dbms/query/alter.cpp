@@ -59,7 +59,8 @@ void execute(const Call& call, const ast::AlterTable& alteration) {
 
     world.atlas().flush();
     std::vector<storage::Row> rows = call.catalog().rows(before);
-    world.connection().script(fmt::format("DROP TABLE {}; {}", before.sql_name, create_sql(after)));
+    // Undo hears of rows that are deleted, but not of those that go with their table.
+    world.connection().script(fmt::format("DELETE FROM {0}; DROP TABLE {0}; {1}", before.sql_name, create_sql(after)));
     call.catalog().definitions().add(call.file, call.statement, call.source);
     world.doubt_definitions();
 

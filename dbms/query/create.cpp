@@ -46,7 +46,8 @@ void drop_table(const Call& call, const ast::Name& name) {
     if (definitions.get(DefinitionKind::table, name).file == catalog::module_file("core")) {
         throw Error(name.span, fmt::format("the engine needs the table {}", name.text));
     }
-    call.world.connection().script("DROP TABLE " + call.catalog().table(name).sql_name);
+    // Undo hears of rows that are deleted, but not of those that go with their table.
+    call.world.connection().script(fmt::format("DELETE FROM {0}; DROP TABLE {0}", call.catalog().table(name).sql_name));
     std::vector<const catalog::Definition*> parts = definitions.named(DefinitionKind::alteration, name.text);
     for (const catalog::Definition* index : definitions.of_kind(DefinitionKind::index)) {
         if (index->as<ast::CreateIndex>().table.text == name.text) {
