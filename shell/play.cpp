@@ -5,6 +5,7 @@
 #include "shell/batch.hpp"
 #include "shell/language.hpp"
 #include "shell/saves.hpp"
+#include "shell/screens/screens.hpp"
 
 #include <fmt/core.h>
 
@@ -130,18 +131,45 @@ void play_lines(machine::Machine& machine, bool quiet) {
     }
 }
 
+std::unique_ptr<session::Game> start_game(const PlayRequest& request, session::Session& session, std::uint64_t seed,
+                                          machine::Audience audience, const compiler::Options& wanted) {
+    std::unique_ptr<session::Game> game;
+    in_language(session, request.language, wanted, [&](const compiler::Options& options) {
+        game = request.resume.empty() ? std::make_unique<session::Game>(session.world(), seed, audience, options)
+                                      : resume_game(session.world(), request.resume, audience, options);
+    });
+    return game;
+}
+
+void finish_game(const PlayRequest& request, session::Session& session, session::Game& game) {
+    if (!request.save.empty()) {
+        write_save(request.save, game);
+        if (const auto awaiting = game.machine().awaiting(); awaiting == machine::Awaiting::pick) {
+            fmt::print(stderr, "warning: a menu is open, so the game is saved as it was before its last command\n");
+        }
+    }
+    if (!request.batch.statements.empty()) {
+        session.transact(session::Access::read, [&] { game.publish(); });
+        request.batch.run(session);
+    }
+}
+
 void run_play(const PlayRequest& request) {
-    session::Session session(request.world);
     if (!request.save.empty()) {
         require_place_for_save(request.save);
     }
-    const machine::Audience audience = request.quiet ? machine::Audience::none : machine::Audience::reader;
-    std::unique_ptr<session::Game> game;
-    in_language(session, request.language, {.logs = true}, [&](const compiler::Options& options) {
-        game = request.resume.empty()
-                   ? std::make_unique<session::Game>(session.world(), request.seed, audience, options)
-                   : resume_game(session.world(), request.resume, audience, options);
-    });
+    if (request.script.empty() && screens::has_terminal()) {
+        screens::run_play(
+            request.world, request.seed,
+            [&](session::Session& session, std::uint64_t seed, const compiler::Options& options) {
+                return start_game(request, session, seed, machine::Audience::viewer, options);
+            },
+            [&](session::Session& session, session::Game& game) { finish_game(request, session, game); });
+        return;
+    }
+    session::Session session(request.world);
+    const auto game = start_game(request, session, request.seed,
+                                 request.quiet ? machine::Audience::none : machine::Audience::reader, {.logs = true});
     play_and_tell(
         game->machine(), {}, [] {}, request.quiet);
     if (request.script.empty() || request.script == "-") {
@@ -150,16 +178,7 @@ void run_play(const PlayRequest& request) {
         play_source(game->machine(), exchange::decode(request.script, read_source(request.script)->text),
                     request.quiet);
     }
-    if (!request.save.empty()) {
-        write_save(request.save, *game);
-        if (const auto awaiting = game->machine().awaiting(); awaiting == machine::Awaiting::pick) {
-            fmt::print(stderr, "warning: a menu is open, so the game is saved as it was before its last command\n");
-        }
-    }
-    if (!request.batch.statements.empty()) {
-        session.transact(session::Access::read, [&] { game->publish(); });
-        request.batch.run(session);
-    }
+    finish_game(request, session, *game);
 }
 
 } // namespace
@@ -167,9 +186,10 @@ void run_play(const PlayRequest& request) {
 Command play_command() {
     auto request = std::make_shared<PlayRequest>();
     return {"play",
-            "Play a world, from a script or line by line",
+            "Play a world on the screen, or from a script",
             {world_option(request->world),
-             {"--script", &request->script, "Commands, one a line; standard input by default", "FILE"},
+             {"--script", &request->script,
+              "Commands, one a line; by default standard input, unless that is a terminal", "FILE"},
              {"--seed", &request->seed, "Decides the dice; 1 by default", "N"},
              resume_option(request->resume, "Go on with a saved game, and with its dice"),
              {"--save", &request->save, "Save the game after the last command", "SAVE"},

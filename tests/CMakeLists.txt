@@ -46,5 +46,15 @@ foreach(trial IN LISTS trials)
   add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/on-sample $<TARGET_FILE:rpgdb> ${sample} ${trial})
 endforeach()
 
+# The screens, in tmux.
+file(GLOB scripts CONFIGURE_DEPENDS terminal/*.sh)
+foreach(script IN LISTS scripts)
+  get_filename_component(name ${script} NAME_WE)
+  add_test(NAME terminal/${name} COMMAND bash ${script} $<TARGET_FILE:rpgdb>)
+endforeach()
+
+add_test(NAME package COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package ${PROJECT_BINARY_DIR})
+set_tests_properties(package PROPERTIES SKIP_RETURN_CODE 77)
+
 rpgdb_tool(rpgdb-bench bench rpgdb_session rpgdb_twins SQLite::SQLite3)
 set_target_properties(rpgdb-bench PROPERTIES EXCLUDE_FROM_ALL ON)

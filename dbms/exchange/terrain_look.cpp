@@ -11,21 +11,22 @@ namespace rpgdb::exchange {
 namespace {
 
 struct Pattern {
+    char32_t glyph = ' ';
     Stencil shadow = 0;
     Stencil light = 0;
     unsigned rarity = 1;
 };
 
-constexpr Pattern tufts{0x0000002810000000, 0, 7};
-constexpr Pattern grit{0x0020000004004000, 0, 2};
-constexpr Pattern trees{0x00080C0C1E3E0800, 0x0010307060400000};
-constexpr Pattern peaks{0x0008080C1C0E1F00, 0x0010303060604000};
-constexpr Pattern mounds{0x0000001824420000, 0};
-constexpr Pattern reeds{0x0010543800000000, 0x00000000007C0000, 2};
-constexpr Pattern waves{0, 0x0000304906000000, 6};
-constexpr Pattern bricks{0x202020FF020202FF, 0};
-constexpr Pattern flags{0x01010101010101FF, 0};
-constexpr Pattern planks{0x1111111111111111, 0};
+constexpr Pattern tufts{U'·', 0x0000002810000000, 0, 7};
+constexpr Pattern grit{U':', 0x0020000004004000, 0, 2};
+constexpr Pattern trees{U'♣', 0x00080C0C1E3E0800, 0x0010307060400000};
+constexpr Pattern peaks{U'▲', 0x0008080C1C0E1F00, 0x0010303060604000};
+constexpr Pattern mounds{U'∩', 0x0000001824420000, 0};
+constexpr Pattern reeds{U'"', 0x0010543800000000, 0x00000000007C0000, 2};
+constexpr Pattern waves{U'≈', 0, 0x0000304906000000, 6};
+constexpr Pattern bricks{U'#', 0x202020FF020202FF, 0};
+constexpr Pattern flags{U'+', 0x01010101010101FF, 0};
+constexpr Pattern planks{U'=', 0x1111111111111111, 0};
 
 struct KnownLook {
     std::string_view words;
@@ -86,6 +87,7 @@ TerrainLook::TerrainLook(const ChartTerrain& terrain) {
         look.colour = *rgb;
     }
     ground_ = Colour::of(look.colour);
+    glyph_ = look.pattern.glyph;
     shadow_ = look.pattern.shadow;
     light_ = look.pattern.light;
     rarity_ = look.pattern.rarity;

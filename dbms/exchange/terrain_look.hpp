@@ -15,12 +15,15 @@ public:
     void draw(Canvas& canvas, Point corner, int size, bool marked, unsigned variety = 0) const;
 
     [[nodiscard]] Colour ground() const { return ground_; }
+    /// What stands for its pattern on a terminal.
+    [[nodiscard]] char32_t glyph() const { return glyph_; }
 
     /// Whether it lies lower than its neighbours, as water does, and so is drawn with a shore.
     [[nodiscard]] bool has_shore() const { return has_shore_; }
 
 private:
     Colour ground_;
+    char32_t glyph_;
     Stencil shadow_ = 0;
     Stencil light_ = 0;
     /// The pattern is on one cell in this many.

@@ -1,0 +1,166 @@
+// The real shell on a pseudo-terminal: from a key's last byte to the last byte of the frame that answers it.
+#include "tests/bench/bench.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <csignal>
+#include <fstream>
+
+#include <poll.h>
+#include <pty.h>
+#include <unistd.h>
+
+namespace rpgdb::bench {
+namespace {
+
+class ShellOnPty {
+public:
+    ShellOnPty(const std::string& world, const std::string& state_folder) {
+        const std::string rpgdb = program("rpgdb");
+        const winsize size{.ws_row = 40, .ws_col = 132};
+        child_ = forkpty(&terminal_, nullptr, nullptr, &size);
+        if (child_ == 0) {
+            setenv("TERM", "xterm-256color", 1);
+            setenv("XDG_STATE_HOME", state_folder.c_str(), 1);
+            execl(rpgdb.c_str(), "rpgdb", "shell", world.c_str(), nullptr);
+            _exit(1);
+        }
+        await_frame();
+    }
+    ~ShellOnPty() {
+        close(terminal_);
+        waitpid(child_, nullptr, 0);
+    }
+    ShellOnPty(const ShellOnPty&) = delete;
+    ShellOnPty& operator=(const ShellOnPty&) = delete;
+
+    /// In seconds.
+    double press(std::string_view key) {
+        for (pollfd output{terminal_, POLLIN}; poll(&output, 1, 2) > 0;) { // Frames that no key asked for.
+            await_frame();
+        }
+        const auto began = std::chrono::steady_clock::now();
+        if (write(terminal_, key.data(), key.size()) != std::ssize(key)) {
+            throw std::runtime_error("the shell takes no keys");
+        }
+        while (await_frame().find("orking") != std::string::npos) { // That one shows progress.
+        }
+        return std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+    }
+
+    /// Types, and then waits until the screen shows a text.
+    void prepare(std::string_view keys, std::string_view sign) {
+        press(keys);
+        for (int tries = 0; press("\f"), last_.find(sign) == std::string::npos; usleep(100000)) {
+            if (++tries > 600) {
+                throw std::runtime_error(fmt::format("the shell never showed {}", sign));
+            }
+        }
+    }
+
+private:
+    const std::string& await_frame() {
+        std::array<char, 65536> block{};
+        for (last_.clear(); !last_.ends_with("\033[?2026l");) {
+            const ssize_t count = read(terminal_, block.data(), block.size());
+            if (count <= 0) {
+                throw std::runtime_error("the shell has ended");
+            }
+            last_.append(block.data(), count);
+        }
+        return last_;
+    }
+
+    int terminal_ = -1;
+    pid_t child_ = 0;
+    std::string last_;
+};
+
+struct Activity {
+    std::string name;
+    std::string preparation;
+    std::string sign;
+    /// Pressed in turn, over and over.
+    std::vector<std::string> keys;
+};
+
+std::vector<Activity> activities() {
+    const std::string up = "\033OA";
+    const std::string down = "\033OB";
+    const std::string right = "\033OC";
+    const std::string left = "\033OD";
+    std::vector<std::string> typing;
+    for (const char letter : std::string("SELECT id, monster.name FROM encounters WHERE zone = b2 AND id = wolf\003")) {
+        typing.emplace_back(1, letter);
+    }
+    return {
+        {"console: typing, with completion and the map", "\0332", "Console", typing},
+        {"grid: paging a million rows",
+         "SELECT n, n * n, 'row ' || n FROM series(1, 1000000);\r\0333",
+         "row 1 of",
+         {"\033[6~", "\033[6~", "G", "\033[5~", "g"}},
+        {"browser: the next definition", "\0334", "Tables", {down}},
+        {"map: scrolling",
+         "\0335",
+         "rectangle",
+         {"\033[F", "\033[5~", "\033[H", "\033[6~", "\033[H", "\033[F", right, left}},
+        {"map: painting a cell, and saving it", "\0335", "rectangle", {"3", " ", "2", " "}},
+        {"map: the whole world", "w", "rectangle", {up, right, down, left}},
+        {"play: turning, and a step", "\0336", "fired", {"a", "a", "a", "a", "w", "\177"}},
+    };
+}
+
+/// The median and the 95th percentile for each activity.
+std::vector<std::string> repaint_times(const std::string& world, const std::string& folder) {
+    constexpr std::size_t presses = 140;
+    ShellOnPty shell(world, folder);
+    std::vector<std::string> cells;
+    for (const Activity& activity : activities()) {
+        shell.prepare(activity.preparation, activity.sign);
+        std::vector<double> taken;
+        for (std::size_t press = 0; press < presses; ++press) {
+            const std::string& key = activity.keys[press % activity.keys.size()];
+            const double time = shell.press(key);
+            if (key.front() < '1' || key.front() > '9' ||
+                activity.keys.size() > 10) { // Choosing a brush is no painting.
+                taken.push_back(time);
+            }
+        }
+        std::sort(taken.begin(), taken.end());
+        cells.push_back(fmt::format("{} / {}", milliseconds(taken[taken.size() / 2]),
+                                    milliseconds(taken[taken.size() * 95 / 100])));
+    }
+    return cells;
+}
+
+const Benchmark key_to_repaint("shell", [] {
+    const test::Scratch folder;
+    const std::string rpgdb = program("rpgdb");
+    run(fmt::format("{0} new {1} --from wilds 2>&1 && {0} copy {1} {2} 2>&1 && cp {1} {3}", rpgdb,
+                    folder / "wilds.rpgdb", folder / "wilds", folder / "large.rpgdb"));
+    // A game can have 32,766 encounters, so they grow only 50 times.
+    std::ofstream(folder / "grow.rql") << R"(
+        INSERT INTO zones (id, gx, gy, palette)
+        SELECT 'z' || n || '_' || id, gx + n % 10 * 6, gy + n / 10 * 6, palette FROM zones, series(1, 99) WHERE gx IS NOT NULL;
+        UPDATE geo SET terrain = forest WHERE (wx >= 240 OR wy >= 240) AND noise(wx, wy, 12) > 0.55;
+        INSERT INTO encounters (id, zone, x, y, kind, monster, item, figure)
+        SELECT 'e' || n || '_' || id, 'z' || n || '_' || zone, x, y, kind, monster, item, figure
+        FROM encounters, series(1, 49) WHERE zone.gx IS NOT NULL;)";
+    run(fmt::format("{} query {} {}", rpgdb, folder / "large.rpgdb", folder / "grow.rql"));
+
+    const Table table("Key to repaint at 132 x 40: median / 95th percentile",
+                      {"activity", "wilds", "wilds, as a folder", "100 times the map"});
+    const std::vector columns{repaint_times(folder / "wilds.rpgdb", folder.path()),
+                              repaint_times(folder / "wilds", folder.path()),
+                              repaint_times(folder / "large.rpgdb", folder.path())};
+    std::size_t row = 0;
+    for (const Activity& activity : activities()) {
+        table.add({activity.name, columns[0][row], columns[1][row], columns[2][row]});
+        ++row;
+    }
+});
+
+} // namespace
+} // namespace rpgdb::bench
