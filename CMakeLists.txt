@@ -35,3 +35,5 @@ add_subdirectory(dbms)
 add_subdirectory(export_zx)
 add_subdirectory(shell)
 add_subdirectory(tests)
+
+include(cmake/package.cmake)

@@ -63,7 +63,7 @@ see_styled '(38|48);5;207m'
 keys n
 see 'b1:1:2'
 keys c w
-see 'a1 .*b1 '
+see 'a1.{18}b1'
 eventually 'the lights are out' lacks ';5;207m' -e
 
 keys Z Enter
