@@ -69,4 +69,4 @@ eventually 'the lights are out' lacks ';5;207m' -e
 keys Z Enter
 enter 'a2'
 see 'a2:20:20'
-holds w 'SELECT gx, gy FROM zones WHERE id = a2' '0,1'
+holds w 'SELECT gx, gy FROM zones WHERE id = a2' '1,1'
