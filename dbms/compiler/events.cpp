@@ -119,7 +119,6 @@ void drain_queue(Scope& scope) {
     const auto [head, count] = queue_terms(scope);
     scope.code.place(top);
     scope.jump_if(count, false, end);
-    scope.code.emit(Op::burn_fuel, scope.fault_text("events go on raising each other LATER"));
     const TermPtr place = scope.new_locals(head->ranges);
     scope.store(place, head);
     scope.store(head, round_ring(head, constant(1)));
@@ -141,6 +140,8 @@ void drain_queue(Scope& scope) {
         }
         Label other = scope.label();
         scope.jump_if(equal(word(0), constant(number++)), false, other);
+        const std::string fault = fmt::format("Fault in {}: it is raised LATER without end.", event.name);
+        scope.code.emit(Op::burn_fuel, scope.content.text(fault, event.name));
         scope.call(event, arguments);
         scope.code.emit(Op::jump, top);
         scope.place(other);

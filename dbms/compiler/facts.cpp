@@ -44,6 +44,25 @@ void Facts::learn_unequal(const TermPtr& term, const TermPtr& other) {
     }
 }
 
+void Facts::share(const TermPtr& original, const TermPtr& copy) {
+    if (original->key.empty() || copy->key.empty() || original->value() || copy->value()) {
+        return;
+    }
+    // In a key, an operand follows a bracket or a comma, and ends with a comma.
+    const std::string operand = original->key + ",";
+    std::map<std::string, Fact> shared;
+    for (const auto& [key, fact] : facts_) {
+        std::string other = key;
+        for (std::size_t at = 1; (at = other.find(operand, at)) != std::string::npos; ++at) {
+            if (other[at - 1] == '(' || other[at - 1] == ',') {
+                other.replace(at, original->key.size(), copy->key);
+            }
+        }
+        shared.emplace(std::move(other), fact);
+    }
+    facts_.merge(shared);
+}
+
 void Facts::forget(Location changed) {
     std::erase_if(facts_, [&](const auto& fact) { return std::ranges::count(fact.second.reads, changed) > 0; });
 }

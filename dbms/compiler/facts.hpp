@@ -14,6 +14,8 @@ public:
     /// The term, as narrow as the facts make it.
     [[nodiscard]] TermPtr apply(const TermPtr& term) const;
     void learn(const TermPtr& term, const Range& range);
+    /// `copy` has just been given the value of `original`: what is known through the one holds through the other.
+    void share(const TermPtr& original, const TermPtr& copy);
     void forget(Location changed);
 
     /// Keeps what also holds on another path to this point.

@@ -1,5 +1,5 @@
-// Rows in key order. A WHERE that pins the key, the first column of a link table's key, or the cell or zone of an
-// encounter spares the scan. The whole WHERE is still tested, but for what the way of finding the rows ensures.
+// Rows in key order. A WHERE that pins the key, a reference that no rule writes, or the cell of an encounter spares
+// the scan. The whole WHERE is still tested, but for what the way of finding the rows ensures.
 #include "dbms/compiler/rows.hpp"
 
 #include "dbms/compiler/fields.hpp"
@@ -15,6 +15,9 @@ using binder::ExprPtr;
 using image::Op;
 
 namespace {
+
+/// A shorter table is scanned about as fast as its chains are read.
+constexpr int fewest_rows_to_chain = 12;
 
 bool is_column(const Expr& expr, const binder::Source& source, std::size_t column) {
     const auto* of = expr.as<binder::ColumnOf>();
@@ -61,6 +64,15 @@ int most_encounters(Content& content, const catalog::Table& table, const std::ve
     return most;
 }
 
+/// For the row on the stack; 0 ends the loop.
+void take_turn(Scope& scope, const TermPtr& row, Label& end, const RowBody& body) {
+    scope.code.emit(Op::dup);
+    scope.pop_into(row);
+    scope.code.emit(Op::jump_unless, end.symbol);
+    end.facts.join(scope.facts);
+    body(row);
+}
+
 /// `sought` is lowered for each turn, so a body that moves it sees what a scan would.
 void each_indexed(Scope& scope, Op next, const std::function<TermPtr()>& sought, const RowBody& body) {
     const TermPtr row = scope.new_locals({scope.content.any_row(scope.content.table("encounters"))});
@@ -69,14 +81,37 @@ void each_indexed(Scope& scope, Op next, const std::function<TermPtr()>& sought,
     scope.push(constant(0));
     scope.repeat([&](image::Symbol top) {
         scope.code.emit(next);
-        scope.code.emit(Op::dup);
-        scope.pop_into(row);
-        scope.code.emit(Op::jump_unless, end.symbol);
-        end.facts.join(scope.facts);
-        body(row);
+        take_turn(scope, row, end, body);
         if (scope.facts.is_reachable()) {
             scope.push(sought());
             scope.push(row);
+            scope.code.emit(Op::jump, top);
+        }
+    });
+    scope.facts = Facts::unreachable();
+    scope.place(end);
+}
+
+/// The rows whose constant column names `key`. One column gives each key's first row, and another each row's next.
+void each_chained(Scope& scope, const catalog::Table& table, std::size_t column, const TermPtr& key,
+                  const RowBody& body) {
+    Content& content = scope.content;
+    const catalog::Table& named = content.table(table.columns[column].domain.type.table);
+    Words firsts(std::max(content.row_count(named), 1) + 1);
+    Words nexts(content.row_count(table) + 1);
+    for (int row = content.row_count(table); row > 0; --row) {
+        if (const storage::Value& value = content.rows(table)[row - 1][column]; !storage::is_null(value)) {
+            nexts[row] = std::exchange(firsts[content.row_named(named, storage::to_text(value))], row);
+        }
+    }
+    const std::string& name = table.columns[column].name;
+    const TermPtr row = scope.new_locals({content.any_row(table)});
+    Label end = scope.label();
+    scope.push(read(content.derived(table.name, "first by " + name, [&] { return firsts; }), key));
+    scope.repeat([&](image::Symbol top) {
+        take_turn(scope, row, end, body);
+        if (scope.facts.is_reachable()) {
+            scope.push(read(content.derived(table.name, "next by " + name, [&] { return nexts; }), row));
             scope.code.emit(Op::jump, top);
         }
     });
@@ -106,7 +141,7 @@ public:
           during_(during), body_(body) {}
 
     void write() {
-        if (!by_position() && !by_key()) {
+        if (!by_position() && !by_key() && !by_reference()) {
             each_scanned(scope_, table_, turn(scope_.content.row_count(table_)));
         }
     }
@@ -146,6 +181,9 @@ private:
                 body_(std::max(most, 1));
             }
             scope_.place(next);
+            if (after_turn_ && during_ == During::acting && scope_.facts.is_reachable()) {
+                after_turn_();
+            }
         };
     }
 
@@ -170,41 +208,63 @@ private:
     }
 
     bool by_key() {
-        if (table_.key.empty() || !table_.columns[table_.key[0]].domain.type.is(catalog::Type::Kind::ref)) {
-            return false;
+        const bool has_key =
+            !table_.key.empty() && table_.columns[table_.key[0]].domain.type.is(catalog::Type::Kind::ref);
+        return has_key && by_value(table_.key[0], [this](const ExprPtr& test, const TermPtr& key) {
+                   std::erase(tests_, test);
+                   if (!table_.has_named_rows()) {
+                       by_first_key(key);
+                       return;
+                   }
+                   Label end = scope_.label();
+                   scope_.jump_if(key, false, end);
+                   turn(1)(key);
+                   scope_.place(end);
+               });
+    }
+
+    /// The test stays, so that it proves as much as it does in a scan, which is all that check() has tried.
+    bool by_reference() {
+        Content& content = scope_.content;
+        for (std::size_t i = 0;
+             content.knows_rows() && content.row_count(table_) >= fewest_rows_to_chain && i < table_.columns.size();
+             ++i) {
+            if (table_.columns[i].domain.type.is(catalog::Type::Kind::ref) && !content.is_written(table_, i) &&
+                by_value(i, [&](const ExprPtr&, const TermPtr& key) {
+                    each_chained(scope_, table_, i, key, turn(content.row_count(table_)));
+                })) {
+                return true;
+            }
         }
-        const auto [test, value] = pinned(column(table_.key[0]));
-        const TermPtr key = test ? lower(scope_, *value) : nullptr;
-        if (!key || !key->pure || (during_ == During::acting && key->key.empty())) {
-            return false;
-        }
-        const std::vector<ExprPtr> tests = tests_;
-        std::erase(tests_, test);
-        const std::size_t start = scope_.code.lines.size();
-        const std::size_t changes = scope_.changes.size();
-        const Facts known = scope_.facts;
-        with_key(key);
-        const auto moves_key = [&](Location changed) { return std::ranges::count(key->reads, changed) > 0; };
-        if (during_ == During::reading || std::ranges::none_of(std::span(scope_.changes).subspan(changes), moves_key)) {
-            return true;
-        }
-        // The body may change what is sought, so each row must be tested when its turn comes after all.
-        scope_.code.lines.resize(start);
-        scope_.facts = known;
-        tests_ = tests;
         return false;
     }
 
-    void with_key(const TermPtr& key) {
-        const TermPtr kept = scope_.keep(key);
-        if (table_.has_named_rows()) {
-            Label end = scope_.label();
-            scope_.jump_if(kept, false, end);
-            turn(1)(kept);
-            scope_.place(end);
-        } else {
-            by_first_key(kept);
+    /// Writes a loop over the rows where a test pins that column, if one does and the body leaves its value alone.
+    bool by_value(std::size_t index, const std::function<void(const ExprPtr& test, const TermPtr& value)>& loop) {
+        const auto [test, value] = pinned(column(index));
+        const TermPtr sought = test ? lower(scope_, *value) : nullptr;
+        if (!sought || !sought->pure || (during_ == During::acting && sought->key.empty())) {
+            return false;
         }
+        const std::vector<ExprPtr> tests = tests_;
+        const std::size_t start = scope_.code.lines.size();
+        const std::size_t changes = scope_.changes.size();
+        const Facts known = scope_.facts;
+        bool moves = false;
+        // What was known of the value may have made it a constant, which reads nothing. So it is lowered again.
+        after_turn_ = [&, &pinning = *value] {
+            const auto is_read = [&](Location changed) { return std::ranges::count(sought->reads, changed) > 0; };
+            moves = moves || std::ranges::any_of(std::span(scope_.changes).subspan(changes), is_read) ||
+                    lower(scope_, pinning)->key != sought->key;
+        };
+        loop(test, scope_.keep(sought));
+        after_turn_ = nullptr;
+        if (moves) {
+            scope_.code.lines.resize(start);
+            scope_.facts = known;
+            tests_ = tests;
+        }
+        return !moves;
     }
 
     void by_first_key(const TermPtr& key) {
@@ -237,6 +297,7 @@ private:
     std::vector<ExprPtr> tests_;
     During during_;
     const std::function<void(int)>& body_;
+    Body after_turn_;
 };
 
 } // namespace

@@ -94,7 +94,7 @@ void compile_let(Scope& scope, const binder::Let& let) {
     if (variable.reassigned) {
         scope.assign(scope.declare(variable, scope.ranges_of(variable)), value);
     } else {
-        scope.variables[&variable] = scope.keep(value);
+        scope.facts.share(value, scope.variables[&variable] = scope.keep(value));
     }
 }
 
