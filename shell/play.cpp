@@ -1,17 +1,14 @@
 #include "dbms/exchange/text_file.hpp"
-#include "dbms/machine/script.hpp"
 #include "dbms/session/game.hpp"
-#include "grammar/text.hpp"
 #include "shell/batch.hpp"
 #include "shell/language.hpp"
+#include "shell/narrator.hpp"
 #include "shell/saves.hpp"
 #include "shell/screens/screens.hpp"
 
 #include <fmt/core.h>
 
-#include <iostream>
-#include <unistd.h>
-#include <utility>
+#include <algorithm>
 
 namespace rpgdb::shell {
 namespace {
@@ -26,110 +23,6 @@ struct PlayRequest {
     bool quiet = false;
     Batch batch;
 };
-
-void tell_story(machine::Machine& machine) {
-    std::vector<std::string> story = machine.take_story();
-    if (machine.fault() && !story.empty()) {
-        story.pop_back(); // It goes to stderr.
-    }
-    for (const std::string& paragraph : story) {
-        fmt::print("{}\n", text::printable_lines(paragraph));
-    }
-}
-
-void show_menu(const machine::Machine& machine) {
-    if (machine.question().is_typed) {
-        return;
-    }
-    int number = 0;
-    for (const machine::Option& option : machine.question().menu) {
-        fmt::print("  {}. {}  [{}]\n", ++number, text::printable(spell(machine.image(), option.label)),
-                   option_name(machine.image(), option));
-    }
-}
-
-/// Plays one line and tells what follows. Throws Error for a fault or a word that the game cannot take.
-void play_and_tell(machine::Machine& machine, const Span& where, const std::function<void()>& play, bool quiet) {
-    try {
-        play();
-    } catch (const machine::ScriptError& error) {
-        tell_story(machine);
-        throw Error(where, error.what());
-    }
-    tell_story(machine);
-    if (const auto fault = machine.fault()) {
-        throw Error(where, *fault);
-    }
-    if (!quiet) {
-        show_menu(machine);
-    }
-}
-
-void play_source(machine::Machine& machine, const Source& script, bool quiet) {
-    Span where;
-    std::string_view rest = script.text;
-    while (!rest.empty()) {
-        storage::heed_interrupt();
-        const std::string_view text = text::trim(exchange::take_line(rest));
-        if (const machine::ScriptLine line = machine::parse_script_line(text, 0); !line.words.empty()) {
-            where = exchange::span_of(script, text);
-            play_and_tell(
-                machine, where, [&] { play_line(machine, line); }, quiet);
-        }
-    }
-    if (has_default(machine)) {
-        play_and_tell(
-            machine, where, [&] { end_script(machine); }, quiet);
-    }
-}
-
-/// A line may end as on any system. The LF of a CRLF is passed over by the next call, so that this one never waits.
-bool read_line(std::string& line, bool& after_return) {
-    line.clear();
-    for (int byte = 0; (byte = std::getchar()) != EOF;) {
-        if (std::exchange(after_return, byte == '\r') && byte == '\n') {
-            continue;
-        }
-        if (byte == '\r' || byte == '\n') {
-            return true;
-        }
-        line += static_cast<char>(byte);
-    }
-    return !line.empty();
-}
-
-/// Each line is played as soon as it comes. At a terminal, a mistake does not end the game.
-void play_lines(machine::Machine& machine, bool quiet) {
-    const bool at_terminal = isatty(STDIN_FILENO) != 0;
-    Source source{"stdin", "", 0};
-    bool after_return = false;
-    while (!at_terminal || machine.awaiting() != machine::Awaiting::nothing) {
-        static_cast<void>(std::fflush(stdout));
-        std::cerr << (at_terminal ? "> " : "");
-        if (!read_line(source.text, after_return)) {
-            break;
-        }
-        ++source.first_line;
-        const machine::ScriptLine line = machine::parse_script_line(source.text, source.first_line);
-        try {
-            if (!line.words.empty()) {
-                play_and_tell(
-                    machine, exchange::span_of(source, text::trim(source.text)), [&] { play_line(machine, line); },
-                    quiet);
-            }
-        } catch (const Error& error) {
-            if (!at_terminal) {
-                throw;
-            }
-            fmt::print(stderr, "{}\n", text::printable(error.message()));
-        }
-    }
-    storage::heed_interrupt();
-    if (has_default(machine)) {
-        play_and_tell(
-            machine, {}, [&] { end_script(machine); }, quiet);
-    }
-}
 
 std::unique_ptr<session::Game> start_game(const PlayRequest& request, session::Session& session, std::uint64_t seed,
                                           machine::Audience audience, const compiler::Options& wanted) {
@@ -168,15 +61,17 @@ void run_play(const PlayRequest& request) {
         return;
     }
     session::Session session(request.world);
-    const auto game = start_game(request, session, request.seed,
-                                 request.quiet ? machine::Audience::none : machine::Audience::reader, {.logs = true});
-    play_and_tell(
-        game->machine(), {}, [] {}, request.quiet);
+    // The view is not shown, but a rule that faults while it draws must do so here as on the Spectrum.
+    const auto game = start_game(request, session, request.seed, machine::Audience::viewer, {.logs = true});
+    Narrator narrator(game->machine(), request.quiet);
     if (request.script.empty() || request.script == "-") {
-        play_lines(game->machine(), request.quiet);
+        narrator.play_input();
     } else {
-        play_source(game->machine(), exchange::decode(request.script, read_source(request.script)->text),
-                    request.quiet);
+        narrator.play_script(exchange::decode(request.script, read_source(request.script)->text));
+    }
+    const auto& slots = game->machine().slots();
+    if (request.save.empty() && std::ranges::any_of(slots, [](const image::Bytes& slot) { return !slot.empty(); })) {
+        fmt::print(stderr, "warning: here the slots of `save` last only while play does; --save FILE keeps a game\n");
     }
     finish_game(request, session, *game);
 }
