@@ -1,8 +1,8 @@
 include(runtime/assemble.cmake)
 
-rpgdb_layer(export_zx . USES rpgdb_image rpgdb_grammar)
+rpgdb_layer(export_zx . USES rpgdb_machine rpgdb_grammar)
 rpgdb_embed(rpgdb_export_zx rpgdb::zx::runtime_files ${CMAKE_CURRENT_BINARY_DIR}
-            ${CMAKE_CURRENT_BINARY_DIR}/runtime128.bin ${CMAKE_CURRENT_BINARY_DIR}/runtime128.sym)
+            ${CMAKE_CURRENT_BINARY_DIR}/runtime.bin ${CMAKE_CURRENT_BINARY_DIR}/runtime.sym)
 
 # libz80ex is GPL, so nothing but rpgdb-zx and the tests may use this layer.
 find_library(Z80EX_LIBRARY z80ex REQUIRED)

@@ -6,19 +6,27 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 namespace rpgdb::zx {
 
 namespace {
 
-std::string largest_consumers(const Space& space) {
+/// Summed by kind, or by kind and name.
+std::string largest_consumers(const Space& space, bool by_name) {
     constexpr std::size_t most = 5;
-    std::vector<Consumer> largest = space.consumers;
-    std::ranges::stable_sort(largest, std::greater{}, &Consumer::bytes);
+    std::map<std::string, std::size_t> sums;
+    for (const Consumer& consumer : space.consumers) {
+        const bool says_kind = consumer.kind == "rule" && !consumer.name.empty();
+        sums[!by_name || consumer.name.empty() ? consumer.kind
+             : says_kind                       ? consumer.name
+                                               : consumer.kind + " " + consumer.name] += consumer.bytes;
+    }
+    std::vector<std::pair<std::string, std::size_t>> largest(sums.begin(), sums.end());
+    std::ranges::stable_sort(largest, std::greater{}, [](const auto& sum) { return sum.second; });
     largest.resize(std::min(largest.size(), most));
-    return text::join(largest, ", ", [](const Consumer& consumer) {
-        return fmt::format("{} {}", text::printable(consumer.name), consumer.bytes);
-    });
+    return text::join(largest, ", ",
+                      [](const auto& sum) { return fmt::format("{} {}", text::printable(sum.first), sum.second); });
 }
 
 } // namespace
@@ -36,7 +44,7 @@ std::string to_text(const Budget& budget) {
     for (const Space* space : {&budget.ram, &budget.banks, &budget.disk}) {
         const std::size_t used = std::min(space->used(), space->capacity);
         lines += fmt::format("{:<5} {:>6} bytes used, {:>6} free  ({})\n", space->name, used, space->capacity - used,
-                             largest_consumers(*space));
+                             largest_consumers(*space, false));
     }
     if (const std::size_t needed = budget.banks.used(); needed > budget.banks.capacity) {
         lines +=
@@ -47,10 +55,11 @@ std::string to_text(const Budget& budget) {
 
 void require_fit(const Space& space, const std::string& advice) {
     if (space.used() > space.capacity) {
-        throw Error(
-            fmt::format("the game needs {} bytes more than the {} of the Spectrum's {}; the largest parts are {}",
-                        space.used() - space.capacity, space.capacity, space.name, largest_consumers(space)),
-            advice);
+        throw Error(fmt::format("the game needs {} bytes more than the {} of the Spectrum's {}; it has {}, and the "
+                                "largest parts are {}",
+                                space.used() - space.capacity, space.capacity, space.name,
+                                largest_consumers(space, false), largest_consumers(space, true)),
+                    advice + "; SELECT * FROM budget lists every part");
     }
 }
 

@@ -1,14 +1,21 @@
 // Where an exported game's bytes go.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace rpgdb::zx {
 
 struct Consumer {
+    /// "rule", "table", "zone", "picture", "text", "state" and so on.
+    std::string kind;
+    /// Empty for the only one of its kind. Several consumers may have the same.
     std::string name;
     std::size_t bytes = 0;
+    /// For what lies in the pages: where it starts, and the bank that always holds that place, if one does.
+    std::size_t far_address = 0;
+    std::optional<int> bank;
 };
 
 struct Space {
@@ -24,6 +31,7 @@ struct Budget {
     Space ram;
     /// The pool's slots. It may be overdrawn: the pages that it cannot hold are read as they are needed.
     Space banks;
+    /// The pages too.
     Space disk;
 };
 

@@ -26,8 +26,12 @@ inline void append(Bytes& bytes, ByteSpan more) {
     bytes.insert(bytes.end(), more.begin(), more.end());
 }
 
+[[nodiscard]] inline std::size_t number_at(ByteSpan bytes, std::size_t at, int size) {
+    return size == 0 ? 0 : bytes[at] | number_at(bytes, at + 1, size - 1) << 8U;
+}
+
 [[nodiscard]] inline std::size_t word_at(ByteSpan bytes, std::size_t at) {
-    return bytes[at] | bytes[at + 1] << 8;
+    return number_at(bytes, at, 2);
 }
 
 [[nodiscard]] inline ByteSpan bytes_of(std::string_view text) {

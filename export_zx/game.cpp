@@ -1,12 +1,14 @@
 #include "export_zx/game.hpp"
 
 #include "dbms/image/dice.hpp"
+#include "export_zx/contents.hpp"
 #include "export_zx/host_notes.hpp"
 #include "export_zx/keys.hpp"
 #include "export_zx/loader.hpp"
-#include "export_zx/packed_text.hpp"
-#include "export_zx/pictures.hpp"
-#include "export_zx/zones.hpp"
+#include "export_zx/screens.hpp"
+#include "grammar/diagnostic.hpp"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -14,8 +16,12 @@ namespace rpgdb::zx {
 
 namespace {
 
-constexpr std::size_t directory_entry_size = 4;
 constexpr std::size_t page_file_size = 128 * sector_size;
+constexpr std::size_t bank_window = 0xC000;
+constexpr std::size_t basic_rom_bit = 0x10;
+constexpr std::size_t room_for_hot_columns = 1024;
+/// A fight needs about as many pages that a walk does not.
+constexpr std::size_t fewest_turning_slots = 5;
 
 std::size_t column_size(const image::ColumnLayout& column) {
     switch (column.width) {
@@ -28,19 +34,14 @@ std::size_t column_size(const image::ColumnLayout& column) {
 
 /// Shares `total` bytes between the tables that have columns in a place, and `rest`.
 void add_tables(Space& space, const image::Image& image, image::ColumnLayout::Place place, std::size_t total,
-                const std::string& prefix, const std::string& rest) {
-    std::map<std::string, std::size_t> tables;
+                const std::string& kind, const std::string& rest) {
     for (const image::ColumnLayout& column : image.columns) {
         if (column.place == place) {
-            const std::size_t size = std::min(column_size(column), total);
-            tables[column.table] += size;
-            total -= size;
+            space.consumers.push_back({kind, column.table, std::min(column_size(column), total)});
+            total -= space.consumers.back().bytes;
         }
     }
-    for (const auto& [table, size] : tables) {
-        space.consumers.push_back({prefix + table, size});
-    }
-    space.consumers.push_back({rest, total});
+    space.consumers.push_back({kind, rest, total});
 }
 
 std::string disk_label(const std::string& title) {
@@ -52,11 +53,15 @@ std::string disk_label(const std::string& title) {
 class GameBuilder {
 public:
     GameBuilder(const image::Image& image, const Options& options)
-        : image_(image), options_(options), font_(image.font), game_{runtime_128k(), image.ram, image.pages} {}
+        : image_(image), options_(options), font_(image.font),
+          layout_(layout_of(options.saves.names)), game_{blank_runtime(), image.ram} {}
 
+    /// Whether it fits or not.
     Game build() && {
-        lay_out_ram();
+        begin_ram();
+        list_slots();
         lay_out_pages();
+        place_checkpoint();
         lay_out_pool();
         describe_rules();
         make_files();
@@ -66,120 +71,140 @@ public:
 
 private:
     [[nodiscard]] std::size_t symbol(std::string_view name) const { return game_.runtime.symbols[name]; }
+    [[nodiscard]] std::size_t ram_end() const { return image::ram_base + game_.budget.ram.used(); }
 
-    void lay_out_ram() {
+    /// Gives the address.
+    std::size_t add_to_ram(const std::string& kind, const std::string& name, ByteSpan content) {
+        game_.budget.ram.consumers.push_back({kind, name, content.size()});
+        append(game_.ram, content);
+        return ram_end() - content.size();
+    }
+
+    void begin_ram() {
         using Place = image::ColumnLayout::Place;
         Space& ram = game_.budget.ram = {"RAM", symbol("origin") - image::ram_base};
-        add_tables(ram, image_, Place::state, image_.state_size, "state of ", "map edits and dice");
-        add_tables(ram, image_, Place::resident, image_.ram.size() - image_.state_size, "", "other constants");
-        ram.consumers.push_back({"variables", image_.scratch_size});
-        game_.runtime.patch("game_checkpoint", image::ram_base + ram.used(), 2);
-        ram.consumers.push_back({"checkpoint", image_.state_size});
-        require_fit(ram, "a column that rules write counts twice: give it a range within 0..255, or use fewer rows");
+        add_tables(ram, image_, Place::state, image_.state_size, "state", "map edits and dice");
+        add_tables(ram, image_, Place::resident, image_.ram.size() - image_.state_size, "table", "");
         store(game_.ram, image::generator_address - image::ram_base,
               options_.seed ? image::generator_for(*options_.seed) : 0, 4);
-    }
-
-    /// What each step needs comes first, since the first pages are those that stay in the pool.
-    void lay_out_pages() {
-        Bytes& pages = game_.pages;
-        Space& banks = game_.budget.banks = {"banks"};
-        const auto charge = [&](const std::string& name) {
-            banks.consumers.push_back({name, pages.size() - banks.used()});
-        };
-        add_tables(banks, image_, image::ColumnLayout::Place::paged, pages.size(), "", "rules");
-
-        const std::size_t picture_directory = add_directory("game_pictures", image_.pictures.size());
-        const auto add_pictures = [&](bool rare) {
-            for (std::size_t i = 0; i < image_.pictures.size(); ++i) {
-                if (image_.pictures[i].is_rare == rare) {
-                    const std::size_t start = append_picture(pages, image_.pictures[i], game_.runtime.symbols);
-                    store(pages, picture_directory + i * directory_entry_size, start, 3);
-                }
+        add_to_ram("variables", "", Bytes(image_.scratch_size));
+        for (const auto& [label, address] : game_.runtime.symbols.values) {
+            if (label.starts_with("message_")) {
+                game_.runtime.patch(label, add_to_ram("text", "messages", message(label)), 2);
+            } else if (label.starts_with("notice_")) {
+                game_.runtime.patch(label, message(label));
             }
-        };
-        add_pictures(false);
-        charge("pictures");
-
-        const std::size_t first_zone = append_zones(pages, image_.zones, game_.runtime.symbols);
-        game_.runtime.patch("game_zones", first_zone - symbol("zone_header_size"), 3);
-        charge("zones");
-
-        add_texts();
-        charge("text");
-        walking_pages_ = units_for(pages.size(), image::page_size);
-
-        game_.runtime.patch("game_backdrop", pages.size(), 3);
-        append(pages, pack_screen(image_.backdrop.empty() ? plain_backdrop() : image_.backdrop, symbol("screen")));
-        // A stream maps the byte after the one that it gives.
-        append(pages, 0);
-        charge("backdrop");
-
-        add_pictures(true);
-        charge("rare pictures");
-        pages.resize(round_up(pages.size(), image::page_size));
-    }
-
-    std::size_t add_directory(std::string_view field, std::size_t entries) {
-        const std::size_t start = round_up(game_.pages.size(), directory_entry_size);
-        game_.pages.resize(start + entries * directory_entry_size);
-        game_.runtime.patch(field, start - directory_entry_size, 3);
-        return start;
-    }
-
-    void add_texts() {
-        std::vector<Bytes> strings;
-        strings.reserve(image_.texts.size());
-        for (const image::Text& text : image_.texts) {
-            strings.push_back(font_.encode(text));
         }
-        const PackedText packed = pack_text(strings);
-        std::size_t entry = add_directory("game_texts", strings.size());
-        for (const Bytes& string : packed.strings) {
-            store(game_.pages, entry, game_.pages.size(), 3);
-            entry += directory_entry_size;
-            append(game_.pages, string);
-            append(game_.pages, 0);
-        }
-        game_.runtime.patch("pairs", packed.pairs);
-        game_.runtime.patch("font", font_.rows());
     }
 
-    /// A slot's name is the high byte of its address, plus its bank.
-    void lay_out_pool() {
-        constexpr std::size_t bank_window = 0xC000;
-        Bytes slots;
-        // The banks that the ULA never slows come first.
-        for (const int bank : {0, 4, 6, 1, 3, 7}) {
+    /// The row of `messages` that a label of the runtime names after its first word, with a 0 at its end.
+    [[nodiscard]] Bytes message(const std::string& label) const {
+        const std::string id = label.substr(label.find('_') + 1);
+        const auto found = image_.messages.find(id);
+        Bytes letters = found == image_.messages.end() || found->second == 0
+                            ? Bytes()
+                            : font_.encode(image_.texts.at(found->second - 1));
+        if (letters.size() > image::text_columns) {
+            throw Error(fmt::format("messages[{}].text has {} letters", id, letters.size()),
+                        fmt::format("a line of the Spectrum holds {}", image::text_columns));
+        }
+        letters.push_back(0);
+        return letters;
+    }
+
+    /// A slot's name is the high byte of its address, plus its bank. The banks that the ULA never slows come first.
+    void list_slots() {
+        for (const int bank : options_.model == Model::with_48k ? std::vector{0} : std::vector{0, 4, 6, 1, 3, 7}) {
             for (std::size_t address = bank_window; address <= 0xFFFF; address += image::page_size) {
-                append(slots, address / 256 + bank);
+                append(slots_, address / 256 + bank);
             }
         }
-        for (std::size_t address = round_up(image::ram_base + game_.budget.ram.used(), image::page_size);
-             address + image::page_size <= symbol("origin"); address += image::page_size) {
-            append(slots, address / 256);
-        }
-        slots.resize(std::clamp(options_.pool_limit.value_or(slots.size()), smallest_pool, slots.size()));
-        game_.budget.banks.capacity = slots.size() * image::page_size;
+    }
 
-        slots.resize(std::min(slots.size(), game_.pages.size() / image::page_size));
-        game_.runtime.patch("game_slots", slots);
-        game_.runtime.patch("game_slot_count", slots.size(), 1);
-        // If all that walking needs can stay for good, the other pages take turns in the slots that are left.
-        constexpr std::size_t fewest_turning_slots = 4;
-        const std::size_t most = (slots.size() - std::min(slots.size(), smallest_pool)) * 2 / 3;
-        game_.runtime.patch("game_pinned",
-                            walking_pages_ + fewest_turning_slots <= slots.size() ? walking_pages_ : most, 1);
+    void lay_out_pages() {
+        // Hot columns take only the RAM that would otherwise be left over beside a whole number of slots.
+        const std::size_t spoken_for = ram_end() + save_size(image_.state_size) + 2 * sector_size;
+        const std::size_t spare = std::min(round_up(spoken_for, image::page_size), symbol("origin"));
+        const bool is_small = options_.model == Model::with_48k;
+        const std::size_t limit = is_small ? spare : symbol("origin");
+        has_native_page_ = options_.pool_limit.value_or(slots_.size()) > smallest_pool;
+        contents_ = lay_out_contents(image_, font_,
+                                     {ram_end(), std::min(limit - std::min(limit, spoken_for), room_for_hot_columns),
+                                      is_small, has_native_page_},
+                                     game_.runtime);
+        add_to_ram("table", "copies of paged columns", contents_.ram);
+        game_.pages = std::move(contents_.pages.bytes);
+        game_.warnings = std::move(contents_.warnings);
+
+        Bytes sums;
+        for (std::size_t at = 0; at < game_.pages.size(); at += image::page_size) {
+            append(sums, checksum(ByteSpan(game_.pages).subspan(at, image::page_size), layout_).sum_of_sums, 2);
+        }
+        game_.runtime.patch("game_page_sums", add_to_ram("checksums", "", sums), 2);
+        game_.runtime.patch("game_routes", game_.pages.size(), 3);
+    }
+
+    /// If RAM has no room for it, it takes the last slots.
+    void place_checkpoint() {
+        const std::size_t size = save_size(image_.state_size);
+        const std::size_t slots = units_for(size, image::page_size);
+        std::size_t address = ram_end();
+        std::size_t bank = 0;
+        if (address + size <= symbol("origin") || slots > 4) {
+            game_.budget.ram.consumers.push_back({"checkpoint", "", size});
+        } else {
+            address = slots_.end()[-static_cast<int>(slots)] / 8 * image::page_size;
+            bank = slots_.back() % 8;
+            slots_.resize(slots_.size() - slots);
+        }
+        game_.runtime.patch("game_checkpoint", address, 2);
+        game_.runtime.patch("game_checkpoint_bank", basic_rom_bit + bank, 1);
+        game_.runtime.patch("game_save_sectors", size / sector_size, 1);
+    }
+
+    void lay_out_pool() {
+        for (std::size_t address = round_up(ram_end(), image::page_size);
+             address + image::page_size <= symbol("origin"); address += image::page_size) {
+            append(slots_, address / 256);
+        }
+        slots_.resize(std::clamp(options_.pool_limit.value_or(slots_.size()), smallest_pool, slots_.size()));
+        Space& banks = game_.budget.banks = {"banks", slots_.size() * image::page_size, contents_.pages.consumers};
+
+        const std::size_t pages = game_.pages.size() / image::page_size;
+        const std::size_t route_pages = contents_.finds_ways ? symbol("route_pages") : 0;
+        // What cannot stay for good takes turns. In a small pool everything does, since the party is in one place.
+        const std::size_t most_pinned = slots_.size() - std::min(slots_.size(), fewest_turning_slots);
+        const std::size_t pinned = pages + route_pages <= slots_.size() ? pages
+                                   : contents_.walking_pages <= most_pinned * 3 / 2
+                                       ? std::min(contents_.walking_pages, most_pinned)
+                                       : static_cast<std::size_t>(has_native_page_);
+        game_.runtime.patch("game_slots", slots_);
+        game_.runtime.patch("game_slot_count", slots_.size(), 1);
+        game_.runtime.patch("game_filled", std::min(slots_.size(), pages), 1);
+        game_.runtime.patch("game_pinned", pinned, 1);
+        for (Consumer& consumer : banks.consumers) {
+            if (const std::size_t page = consumer.far_address / image::page_size; page < pinned) {
+                consumer.bank = slots_[page] < bank_window / 256 ? 5 : slots_[page] % 8;
+            }
+        }
+        banks.consumers.push_back({"padding", "", game_.pages.size() - banks.used()});
     }
 
     void describe_rules() {
         Runtime& runtime = game_.runtime;
-        runtime.patch("game_start", static_cast<std::size_t>(image_.start), 3);
-        runtime.patch("game_resume", static_cast<std::size_t>(image_.resume), 3);
         runtime.patch("game_state_size", image_.state_size, 2);
+        runtime.patch("game_layout", layout_.sum | std::size_t{layout_.sum_of_sums} << 16U, 4);
         runtime.patch("game_fuel", image::fuel, 2);
         runtime.patch("game_edits", image_.edits.capacity, 1);
+        runtime.patch("game_is_real_time", image_.is_real_time ? 1 : 0, 1);
+        runtime.patch("game_needs_banks", options_.model == Model::with_128k ? 1 : 0, 1);
         runtime.patch("game_verbs", verbs_by_key(image_.verbs));
+        runtime.patch("game_cyrillic_keys", bytes_of(cyrillic_keys));
+        for (std::size_t row = 1; row <= std::min<std::size_t>(image_.verbs.size(), 255); ++row) {
+            if (const image::Verb& verb = image_.verbs[row - 1]; verb.is_machines()) {
+                runtime.patch("game_" + verb.id + "_verb", row, 1);
+            }
+        }
     }
 
     void make_files() {
@@ -190,43 +215,54 @@ private:
         add(symbol("screen"), image_.cover.empty() ? plain_cover(image_.title, font_) : image_.cover);
         add(image::ram_base, game_.ram);
         game_.runtime.patch("game_ram_sectors", data.back().body.size() / sector_size, 1);
+        // RAM has the checksums of the pages, so it tells this game from any other.
+        add(0, write_saves(options_.saves, image_.state_size, game_.ram));
+        game_.runtime.patch("game_identity",
+                            checksum(ByteSpan(data.back().body).first(sector_size), layout_).sum_of_sums, 2);
         for (std::size_t at = 0; at < game_.pages.size(); at += page_file_size) {
             add(0, ByteSpan(game_.pages).subspan(at, std::min(page_file_size, game_.pages.size() - at)));
         }
         game_.runtime.patch("game_files", data.size(), 1);
 
-        const DiskFile program = code_file("rpgdb", symbol("origin"), game_.runtime.code);
-        game_.files = {loader_for(program, game_.runtime.symbols["boot"]), program};
         Space& disk = game_.budget.disk = {"disk", disk_sectors * sector_size, game_.budget.banks.consumers};
-        const auto charge = [&](const std::string& name, std::span<const DiskFile> files) {
-            std::size_t size = 0;
+        const auto put = [&](const std::string& kind, std::span<const DiskFile> files) {
             for (const DiskFile& file : files) {
-                size += file.body.size();
+                game_.files.push_back(file);
+                if (!kind.empty()) {
+                    disk.consumers.push_back({kind, file.name, file.body.size()});
+                }
             }
-            disk.consumers.push_back({name, size});
         };
-        const std::vector<DiskFile> notes = write_host_notes(image_, game_.runtime.symbols);
-        disk.consumers.push_back({"padding", game_.pages.size() - disk.used()});
-        charge("runtime", game_.files);
-        charge("cover and first state", std::span(data).first(2));
-        charge("names for the host", notes);
-        require_fit(disk, "take some of them out of the world");
-
-        game_.files.insert(game_.files.end(), data.begin(), data.end());
-        game_.files.insert(game_.files.end(), notes.begin(), notes.end());
+        const DiskFile program = code_file("rpgdb", symbol("origin"), game_.runtime.code);
+        put("runtime", std::array{loader_for(program, game_.runtime.symbols["boot"]), program});
+        put("start", std::span(data).first(2));
+        put("saves", std::span(data).subspan(2, 1));
+        put("", std::span(data).subspan(3));
+        put("names", write_names(options_.saves.names));
+        put("names", write_host_notes(image_, game_.runtime.symbols, contents_.pages.consumers));
     }
 
     const image::Image& image_;
     const Options& options_;
     Font font_;
+    Checksum layout_;
     Game game_;
-    std::size_t walking_pages_ = 0;
+    Bytes slots_;
+    bool has_native_page_ = true;
+    Contents contents_;
 };
 
 } // namespace
 
 Game build_game(const image::Image& image, const Options& options) {
-    return GameBuilder(image, options).build();
+    Game game = GameBuilder(image, options).build();
+    require_fit(game.budget.ram, "give the columns that rules write a range within 0..255, or use fewer rows");
+    require_fit(game.budget.disk, "take some of them out of the world");
+    return game;
+}
+
+Budget measure_game(const image::Image& image, const Options& options) {
+    return GameBuilder(image, options).build().budget;
 }
 
 } // namespace rpgdb::zx

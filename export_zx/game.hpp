@@ -7,9 +7,7 @@
 
 #include "export_zx/budget.hpp"
 #include "export_zx/runtime.hpp"
-#include "export_zx/trdos.hpp"
-
-#include <optional>
+#include "export_zx/saves.hpp"
 
 namespace rpgdb::zx {
 
@@ -21,6 +19,10 @@ struct Options {
     std::optional<std::uint64_t> seed;
     /// Gives the pool no more slots than this, to try how a larger game would page.
     std::optional<std::size_t> pool_limit;
+    /// A disk for 48K plays on both.
+    Model model = Model::with_128k;
+    /// Its states must be of this image.
+    SavedGames saves;
 };
 
 struct Game {
@@ -28,15 +30,18 @@ struct Game {
     Runtime runtime;
     /// From image::ram_base.
     Bytes ram;
-    /// Image::pages, then zones, pictures, texts and the backdrop.
     Bytes pages;
 
     std::vector<DiskFile> files;
     std::string label;
     Budget budget;
+    std::vector<std::string> warnings;
 };
 
 /// The same image and options give the same bytes. Throws Error if the game cannot run on the Spectrum.
 [[nodiscard]] Game build_game(const image::Image& image, const Options& options = {});
+
+/// The budget, even of a game that does not fit.
+[[nodiscard]] Budget measure_game(const image::Image& image, const Options& options = {});
 
 } // namespace rpgdb::zx

@@ -4,6 +4,20 @@
 
 namespace rpgdb::zx {
 
+std::string keys_for_line(ByteSpan letters) {
+    std::string keys;
+    for (const std::uint8_t letter : letters) {
+        if (const int small = letter | 0x20; letter >= 0xC0) {
+            keys += cyrillic_keys[letter % cyrillic_keys.size()];
+        } else if (letter == 0xA8 || letter == 0xB8) { // The two cases of IO.
+            keys += 'e';
+        } else if ((letter >= '0' && letter <= '9') || (small >= 'a' && small <= 'z')) {
+            keys += static_cast<char>(small);
+        }
+    }
+    return keys;
+}
+
 Bytes verbs_by_key(const std::vector<image::Verb>& verbs) {
     constexpr std::string_view keyboard = "abcdefghijklmnopqrstuvwxyz0123456789 \n";
     constexpr std::string_view digit_of_pad = " 76580";
@@ -23,6 +37,7 @@ Bytes verbs_by_key(const std::vector<image::Verb>& verbs) {
         if (verb.pad != image::Pad::none) {
             const char digit = digit_of_pad.at(static_cast<std::size_t>(verb.pad));
             store(rows, shifted(digit), row, 1);
+            store(rows, verb.pad == image::Pad::fire ? fire_key : shifted(digit), row, 1);
             store(rows, digit, rows[digit] == 0 ? row : rows[digit], 1);
         }
     }

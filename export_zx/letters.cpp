@@ -52,6 +52,16 @@ std::string to_utf8(ByteSpan letters) {
     return text;
 }
 
+Bytes from_utf8(std::string_view text) {
+    Bytes codes;
+    for (const char32_t letter : text::letters(text)) {
+        if (const int code = code_of(letter); code < code_count) {
+            append(codes, code);
+        }
+    }
+    return codes;
+}
+
 Font::Font(const image::Picture& picture) : rows_(std::size_t{image::letter_height} * code_count) {
     constexpr int width = font_columns * image::letter_width;
     constexpr int height = font_lines * image::letter_height;

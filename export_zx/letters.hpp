@@ -8,6 +8,9 @@ namespace rpgdb::zx {
 /// UTF-8 for bytes of Windows-1251.
 [[nodiscard]] std::string to_utf8(ByteSpan letters);
 
+/// The other way. A letter that the code page lacks is left out.
+[[nodiscard]] Bytes from_utf8(std::string_view text);
+
 class Font {
 public:
     /// Throws Error unless the picture has the size of a font.

@@ -1,108 +1,216 @@
 #include "export_zx/packed_text.hpp"
 
+#include "grammar/diagnostic.hpp"
+
 #include <algorithm>
+#include <climits>
+#include <map>
+#include <numeric>
+#include <utility>
 
 namespace rpgdb::zx {
 
 namespace {
 
-constexpr std::size_t codes = 256;
-/// The runtime's stack takes four bytes for each level of a code.
+constexpr std::size_t symbol_span = 256;
+constexpr std::size_t max_symbols = 255;
+/// The runtime's stack takes two bytes for each level of a symbol.
 constexpr std::size_t longest_phrase = 20;
 
-/// What each code stands for; nothing while it is free.
-using Phrases = std::array<Bytes, codes>;
+struct Symbol {
+    /// The 0 that ends a string is a letter too.
+    Bytes letters;
+    std::uint8_t first = Dictionary::single;
+    std::uint8_t second = 0;
+    /// Of its code; 0 if it has none.
+    int bits = 0;
+};
 
-/// The most frequent pair in a text whose strings end in 0, as first * 256 + second; 0 if none is worth a code.
-std::size_t commonest_pair(const Bytes& text, const Phrases& phrases) {
-    std::vector<int> counts(codes * codes);
+using Alphabet = std::vector<Symbol>;
+
+/// Makes a symbol of the most frequent pair in `text`, and says whether any was worth one.
+bool join_commonest_pair(Bytes& text, Alphabet& symbols) {
+    std::vector<int> counts(symbols.size() * symbol_span);
     for (std::size_t i = 1; i < text.size(); ++i) {
-        ++counts[text[i - 1] * codes + text[i]];
+        ++counts[text[i - 1] * symbol_span + text[i]];
     }
     std::size_t best = 0;
-    int best_count = 1;
-    for (std::size_t pair = codes; pair < counts.size(); ++pair) {
-        if (counts[pair] > best_count && pair % codes != 0 &&
-            phrases[pair / codes].size() + phrases[pair % codes].size() <= longest_phrase) {
+    int best_count = 2;
+    for (std::size_t pair = 0; pair < counts.size(); ++pair) {
+        if (const Bytes& first = symbols[pair / symbol_span].letters;
+            counts[pair] > best_count && first.back() != 0 &&
+            first.size() + symbols[pair % symbol_span].letters.size() <= longest_phrase) {
             best = pair;
             best_count = counts[pair];
         }
     }
-    return best;
-}
-
-void replace_pair(Bytes& text, std::size_t pair, std::uint8_t code) {
+    if (best_count == 2) {
+        return false;
+    }
+    Symbol joined{symbols[best / symbol_span].letters, static_cast<std::uint8_t>(best / symbol_span),
+                  static_cast<std::uint8_t>(best)};
+    append(joined.letters, symbols[joined.second].letters);
     std::size_t kept = 0;
     for (std::size_t i = 0; i < text.size(); ++i) {
-        const bool matches = i + 1 < text.size() && text[i] * codes + text[i + 1] == pair;
-        text[kept++] = matches ? code : text[i];
+        const bool matches = text[i] == joined.first && i + 1 < text.size() && text[i + 1] == joined.second;
+        text[kept++] = matches ? static_cast<std::uint8_t>(symbols.size()) : text[i];
         i += matches ? 1 : 0;
     }
     text.resize(kept);
+    symbols.push_back(std::move(joined));
+    return true;
 }
 
-/// The fewest codes for a string, which the order in which pairs were replaced does not always find.
-Bytes shortest_spelling(const Bytes& string, const Phrases& phrases, const Phrases& codes_by_first_letter) {
-    std::vector<std::size_t> length(string.size() + 1);
-    Bytes choice(string.size());
-    for (std::size_t at = string.size(); at-- > 0;) {
-        length[at] = string.size() + 1;
-        for (const std::uint8_t code : codes_by_first_letter[string[at]]) {
-            const Bytes& phrase = phrases[code];
+/// Huffman's. A code longer than Dictionary::longest_code would take millions of symbols, more than a disk holds.
+void choose_lengths(Alphabet& symbols, const Bytes& text) {
+    std::vector<std::size_t> counts(symbols.size());
+    for (const std::uint8_t symbol : text) {
+        ++counts[symbol];
+    }
+    std::multimap<std::size_t, Bytes> trees;
+    for (std::size_t symbol = 0; symbol < symbols.size(); ++symbol) {
+        symbols[symbol].bits = 0;
+        if (counts[symbol] != 0) {
+            trees.emplace(counts[symbol], Bytes{static_cast<std::uint8_t>(symbol)});
+        }
+    }
+    for (bool is_first = true; trees.size() > (is_first ? 0 : 1); is_first = false) {
+        auto joined = trees.extract(trees.begin());
+        if (!trees.empty()) {
+            joined.key() += trees.begin()->first;
+            append(joined.mapped(), trees.extract(trees.begin()).mapped());
+        }
+        for (const std::uint8_t symbol : joined.mapped()) {
+            ++symbols[symbol].bits;
+        }
+        trees.insert(std::move(joined));
+    }
+}
+
+/// The symbols that spell `letters` in the fewest bits, which the order in which pairs were joined does not find.
+Bytes shortest_spelling(const Bytes& letters, const Alphabet& symbols) {
+    std::array<Bytes, symbol_span> by_first_letter;
+    for (std::size_t symbol = 0; symbol < symbols.size(); ++symbol) {
+        if (symbols[symbol].bits != 0) {
+            append(by_first_letter.at(symbols[symbol].letters.front()), symbol);
+        }
+    }
+    std::vector<int> bits(letters.size() + 1);
+    Bytes choice(letters.size());
+    for (std::size_t at = letters.size(); at-- > 0;) {
+        bits[at] = INT_MAX / 2;
+        for (const std::uint8_t symbol : by_first_letter.at(letters[at])) {
+            const Bytes& phrase = symbols[symbol].letters;
             const std::size_t end = at + phrase.size();
-            if (end <= string.size() && length[end] + 1 < length[at] &&
-                std::equal(phrase.begin(), phrase.end(), &string[at])) {
-                length[at] = length[end] + 1;
-                choice[at] = code;
+            if (end <= letters.size() && bits[end] + symbols[symbol].bits < bits[at] &&
+                std::equal(phrase.begin(), phrase.end(), &letters[at])) {
+                bits[at] = bits[end] + symbols[symbol].bits;
+                choice[at] = symbol;
             }
         }
     }
     Bytes spelling;
-    for (std::size_t at = 0; at < string.size(); at += phrases[choice[at]].size()) {
+    for (std::size_t at = 0; at < letters.size(); at += symbols[choice[at]].letters.size()) {
         spelling.push_back(choice[at]);
     }
     return spelling;
 }
 
+PackedText encode_symbols(const Bytes& text, const Alphabet& symbols) {
+    Bytes order(symbols.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](std::uint8_t it) { return static_cast<unsigned>(symbols[it].bits - 1); });
+    Bytes numbers(symbol_span, Dictionary::single);
+    for (std::size_t number = 0; number < order.size(); ++number) {
+        store(numbers, order[number], number, 1);
+    }
+
+    PackedText packed{{Bytes(2 * symbol_span), Bytes(Dictionary::longest_code)}};
+    std::vector<std::uint32_t> codes(symbols.size());
+    std::uint32_t next = 0;
+    for (const std::uint8_t index : order) {
+        const Symbol& symbol = symbols[index];
+        packed.dictionary.pairs[numbers[index]] = numbers[symbol.first];
+        packed.dictionary.pairs[symbol_span + numbers[index]] =
+            symbol.first == Dictionary::single ? symbol.letters[0] : numbers[symbol.second];
+        if (symbol.bits != 0) {
+            ++packed.dictionary.code_counts.at(symbol.bits - 1);
+            codes[index] = next;
+            next += 0x80000000U >> (symbol.bits - 1);
+        }
+    }
+
+    Bytes string;
+    int used = 0;
+    for (const std::uint8_t index : text) {
+        for (int bit = 0; bit < symbols[index].bits; ++bit, ++used) {
+            string.resize(used / 8 + 1);
+            string.back() |= static_cast<std::uint8_t>((codes[index] << bit >> 31U) << (7 - used % 8));
+        }
+        if (symbols[index].letters.back() == 0) {
+            packed.strings.push_back(std::exchange(string, {}));
+            used = 0;
+        }
+    }
+    return packed;
+}
+
 } // namespace
 
 PackedText pack_text(std::span<const Bytes> strings) {
-    Phrases phrases;
-    Bytes text;
+    Bytes letters;
     for (const Bytes& string : strings) {
-        append(text, string);
-        append(text, 0);
+        append(letters, string);
+        letters.push_back(0);
     }
-    for (const std::uint8_t letter : text) {
-        phrases[letter].assign(1, letter);
+    Alphabet symbols;
+    Bytes text;
+    Bytes symbol_of(symbol_span, Dictionary::single);
+    for (const std::uint8_t letter : letters) {
+        if (symbol_of[letter] == Dictionary::single) {
+            store(symbol_of, letter, symbols.size(), 1);
+            symbols.push_back({{letter}});
+        }
+        text.push_back(symbol_of[letter]);
     }
+    while (symbols.size() < max_symbols && join_commonest_pair(text, symbols)) {
+    }
+    choose_lengths(symbols, text);
+    for (int round = 0; round < 2; ++round) {
+        text = shortest_spelling(letters, symbols);
+        choose_lengths(symbols, text);
+    }
+    return encode_symbols(text, symbols);
+}
 
-    PackedText packed{Bytes(2 * codes)};
-    for (std::size_t code = 1; code < codes; ++code) {
-        if (!phrases[code].empty()) {
+Bytes Dictionary::unpack(ByteSpan packed) const {
+    Bytes letters;
+    std::size_t length = 0;
+    std::size_t offset = 0;
+    std::size_t first = 0;
+    for (std::size_t bit = 0; bit < 8 * packed.size() && length < code_counts.size(); ++bit) {
+        offset = 2 * offset + (packed[bit / 8] >> (7 - bit % 8) & 1U);
+        if (offset >= code_counts[length]) {
+            offset -= code_counts[length];
+            first += code_counts[length++];
             continue;
         }
-        const std::size_t pair = commonest_pair(text, phrases);
-        if (pair == 0) {
-            break;
+        Bytes waiting{static_cast<std::uint8_t>(first + offset)};
+        for (std::size_t step = 0; !waiting.empty() && step < 2 * longest_phrase; ++step) {
+            const std::uint8_t symbol = waiting.back();
+            waiting.back() = pairs[symbol_span + symbol];
+            if (pairs[symbol] != single) {
+                waiting.push_back(pairs[symbol]);
+            } else if (waiting.back() == 0) {
+                return letters;
+            } else {
+                letters.push_back(waiting.back());
+                waiting.pop_back();
+            }
         }
-        replace_pair(text, pair, static_cast<std::uint8_t>(code));
-        store(packed.pairs, code, pair / codes, 1);
-        store(packed.pairs, codes + code, pair % codes, 1);
-        phrases[code] = phrases[pair / codes];
-        append(phrases[code], phrases[pair % codes]);
+        length = offset = first = 0;
     }
-
-    Phrases codes_by_first_letter;
-    for (std::size_t code = 1; code < codes; ++code) {
-        if (!phrases[code].empty()) {
-            append(codes_by_first_letter[phrases[code].front()], code);
-        }
-    }
-    for (const Bytes& string : strings) {
-        packed.strings.push_back(shortest_spelling(string, phrases, codes_by_first_letter));
-    }
-    return packed;
+    throw Error("the disk's texts are damaged", "export the game again");
 }
 
 } // namespace rpgdb::zx

@@ -1,19 +1,32 @@
-// Byte-pair compression. Each code that no string uses is made to stand for two other codes.
+// Text compression: up to 255 symbols, each a letter or two other symbols, in a Huffman code. runtime/text.asm reads
+// it.
 #pragma once
 
 #include "export_zx/bytes.hpp"
 
 namespace rpgdb::zx {
 
-/// Every string decodes alone, given `pairs`, so the runtime prints straight from a page.
-struct PackedText {
-    /// The first halves of the 256 codes, then the second halves. A code whose first half is 0 stands for itself.
+struct Dictionary {
+    static constexpr std::size_t longest_code = 31;
+    /// The first half of a symbol that stands for the letter in its second half.
+    static constexpr std::uint8_t single = 0xFF;
+
+    /// The first halves of 256 symbols, then the second halves.
     Bytes pairs;
-    /// Without the 0 that ends them in the pages.
+    /// For each length from 1, how many symbols have a code of it. They are numbered in that order.
+    Bytes code_counts;
+
+    /// Reads the string at the start of `packed`. Throws Error if it is damaged.
+    [[nodiscard]] Bytes unpack(ByteSpan packed) const;
+};
+
+/// Every string decodes alone, given the dictionary, so the runtime prints straight from a page.
+struct PackedText {
+    Dictionary dictionary;
     std::vector<Bytes> strings;
 };
 
-/// No string may hold a 0. Ties go to the lowest pair, so the same world always gives the same disk.
+/// No string may hold a 0. Ties go to the lowest symbol, so the same world always gives the same disk.
 [[nodiscard]] PackedText pack_text(std::span<const Bytes> strings);
 
 } // namespace rpgdb::zx

@@ -31,9 +31,6 @@ constexpr std::array loops{
     Loop{Run::copy, "picture_copies", 2, 29, 16, 1, 1},  Loop{Run::ink, "picture_inks", 5, 29, 31, 1, 1},
     Loop{Run::paper, "picture_papers", 5, 29, 31, 1, 1}, Loop{Run::mask, "picture_masks", 7, 29, 44, 1, 2}};
 
-/// A byte of the pool is worth this many T-states of drawing.
-constexpr int byte_cost = 12;
-
 bool can_draw(Run run, MaskedByte byte, MaskedByte first) {
     switch (run) {
     case Run::skip: return byte == MaskedByte{};
@@ -48,7 +45,8 @@ bool can_draw(Run run, MaskedByte byte, MaskedByte first) {
 
 class PictureWriter {
 public:
-    PictureWriter(Bytes& pages, const Symbols& symbols) : pages_(pages), symbols_(symbols) {
+    PictureWriter(Bytes& pages, const Symbols& symbols, Thrift thrift)
+        : pages_(pages), symbols_(symbols), byte_cost_(thrift == Thrift::time ? 6 : 200) {
         for (const Loop& loop : loops) {
             const int start = symbols[loop.label];
             const int end = loop.stride == 0 ? start : symbols[std::string(loop.label) + "_end"];
@@ -86,10 +84,10 @@ private:
             best[row].cost = std::numeric_limits<int>::max();
             for (std::size_t index = 0; index < loops.size(); ++index) {
                 const Loop& loop = loops[index];
-                int cost = loop.time + byte_cost * loop.size;
+                int cost = loop.time + byte_cost_ * loop.size;
                 const std::size_t last = std::min(column.size(), row + longest_[index]);
                 for (std::size_t end = row; end < last && can_draw(loop.run, column[end], column[row]);) {
-                    cost += loop.step_time + byte_cost * loop.step_size;
+                    cost += loop.step_time + byte_cost_ * loop.step_size;
                     if (const int total = cost + best[++end].cost; total < best[row].cost) {
                         best[row] = {index, end - row, total};
                     }
@@ -131,16 +129,12 @@ private:
 
     Bytes& pages_;
     const Symbols& symbols_;
+    /// A byte of the pool is worth this many T-states of drawing.
+    int byte_cost_;
     std::vector<int> ends_;
     std::vector<std::size_t> longest_;
     std::size_t row_ = 0;
 };
-
-Bytes screen_of(std::uint8_t colours) {
-    Bytes screen(screen_attributes);
-    screen.resize(image::screen_size, colours);
-    return screen;
-}
 
 } // namespace
 
@@ -161,7 +155,7 @@ std::vector<std::vector<MaskedByte>> masked_columns(const image::Picture& pictur
     return columns;
 }
 
-std::size_t append_picture(Bytes& pages, const image::Picture& picture, const Symbols& symbols) {
+std::size_t append_picture(Bytes& pages, const image::Picture& picture, const Symbols& symbols, Thrift thrift) {
     if (picture.width > screen_width || picture.height > screen_height) {
         throw Error(fmt::format("a picture of {} x {} pixels is larger than the Spectrum's screen", picture.width,
                                 picture.height),
@@ -176,7 +170,7 @@ std::size_t append_picture(Bytes& pages, const image::Picture& picture, const Sy
     const std::size_t start = pages.size();
     append(pages, columns.size());
     append(pages, picture.height);
-    PictureWriter writer(pages, symbols);
+    PictureWriter writer(pages, symbols, thrift);
     for (const auto& column : columns) {
         writer.write_column(column);
     }
@@ -184,56 +178,17 @@ std::size_t append_picture(Bytes& pages, const image::Picture& picture, const Sy
     return start;
 }
 
-Bytes pack_screen(const Bytes& screen, std::size_t screen_address) {
-    constexpr std::size_t longest = 127;
-    constexpr std::size_t shortest_repeat = 4;
-    const std::string_view all = chars_of(screen);
-    Bytes packed;
-    std::size_t open_count = 0;
-    bool is_open = false;
-    for (std::size_t at = 0; at < all.size();) {
-        std::size_t length = 0;
-        std::size_t from = 0;
-        for (std::size_t size = shortest_repeat, found = 0; size <= longest && at + size <= all.size(); ++size) {
-            found = all.find(all.substr(at, size), found);
-            if (found == at) {
-                break;
+void paint_picture(Bytes& screen, const std::vector<std::vector<MaskedByte>>& columns, int left, int top) {
+    for (int column = left; const auto& bytes : columns) {
+        for (int y = top; const auto& [keep, ink] : bytes) {
+            if (column >= 0 && column < image::view_width / 8 && y >= 0 && y < image::view_height) {
+                std::uint8_t& byte = screen[pixel_offset(image::view_left + 8 * column, image::view_top + y)];
+                byte = (byte & keep) | ink;
             }
-            length = size;
-            from = found;
+            ++y;
         }
-        if (length != 0) {
-            append(packed, 0x80 + length);
-            append(packed, screen_address + from, 2);
-            at += length;
-            is_open = false;
-            continue;
-        }
-        if (!is_open || packed[open_count] == longest) {
-            open_count = packed.size();
-            packed.push_back(0);
-            is_open = true;
-        }
-        ++packed[open_count];
-        packed.push_back(screen[at++]);
+        ++column;
     }
-    packed.push_back(0);
-    return packed;
-}
-
-Bytes plain_backdrop() {
-    constexpr std::uint8_t black_on_white = 0x38;
-    return screen_of(black_on_white);
-}
-
-Bytes plain_cover(const std::string& title, const Font& font) {
-    constexpr std::uint8_t bright_yellow_on_black = 0x46;
-    Bytes screen = screen_of(bright_yellow_on_black);
-    Bytes letters = font.encode({title, "game.title"});
-    letters.resize(std::min<std::size_t>(letters.size(), image::text_columns));
-    font.paint(screen, image::text_lines / 2 - 2, (image::text_columns - static_cast<int>(letters.size())) / 2,
-               letters);
-    return screen;
 }
 
 } // namespace rpgdb::zx

@@ -1,4 +1,4 @@
-// Pictures and screens in the forms that the runtime draws.
+// Pictures in the form that the runtime draws.
 #pragma once
 
 #include "export_zx/letters.hpp"
@@ -16,15 +16,14 @@ struct MaskedByte {
 /// The picture's columns of bytes from the left, each from the top.
 [[nodiscard]] std::vector<std::vector<MaskedByte>> masked_columns(const image::Picture& picture);
 
+/// What to spare most, where a picture can be drawn in several ways.
+enum class Thrift : bool { time, room };
+
 /// Appends a picture to the pages, as a program for runtime/picture.asm, and gives its far address.
 /// Throws Error if it is larger than a screen.
-std::size_t append_picture(Bytes& pages, const image::Picture& picture, const Symbols& symbols);
+std::size_t append_picture(Bytes& pages, const image::Picture& picture, const Symbols& symbols, Thrift thrift);
 
-/// A screen for `backdrop_unpack` in runtime/boot.asm.
-[[nodiscard]] Bytes pack_screen(const Bytes& screen, std::size_t screen_address);
-
-/// These stand in for screens that a world lacks.
-[[nodiscard]] Bytes plain_backdrop();
-[[nodiscard]] Bytes plain_cover(const std::string& title, const Font& font);
+/// Draws a picture in the view of a screen, as the runtime would.
+void paint_picture(Bytes& screen, const std::vector<std::vector<MaskedByte>>& columns, int left, int top);
 
 } // namespace rpgdb::zx

@@ -131,6 +131,9 @@ public:
         files["runtime.bin"] = game.runtime.code;
         files["ram.bin"] = game.ram;
         files["pages.bin"] = game.pages;
+        for (const DiskFile& file : game.files) {
+            files["hobeta/" + file.name + ".$" + file.type] = write_hobeta(file);
+        }
     }
 };
 

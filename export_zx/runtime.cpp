@@ -25,12 +25,20 @@ void Runtime::patch(std::string_view field, std::size_t value, int size) {
     store(code, symbols[field] - symbols["origin"], value, size);
 }
 
-Runtime runtime_128k() {
+Bytes Runtime::read(std::string_view field, std::size_t size) const {
+    const std::size_t start = (symbols[field] - symbols["origin"]) & 0xFFFF;
+    if (start + size > code.size()) {
+        throw Error("the disk's runtime is damaged", "export the game again");
+    }
+    return {&code[start], code.data() + start + size};
+}
+
+Runtime blank_runtime() {
     const auto files = runtime_files();
     Runtime runtime;
-    append(runtime.code, bytes_of(files.at("runtime128.bin")));
+    append(runtime.code, bytes_of(files.at("runtime.bin")));
     // As `nm -P` lists them: a name, a kind and a hexadecimal value.
-    std::istringstream listing{std::string(files.at("runtime128.sym"))};
+    std::istringstream listing{std::string(files.at("runtime.sym"))};
     std::string name;
     std::string kind;
     for (unsigned long value = 0; listing >> name >> kind >> std::hex >> value;) {

@@ -7,6 +7,8 @@
 
 namespace rpgdb::zx {
 
+enum class Model : bool { with_48k, with_128k };
+
 /// The labels and constants of the runtime's source.
 struct Symbols {
     std::map<std::string, int, std::less<>> values;
@@ -23,9 +25,11 @@ struct Runtime {
     /// Fills in a field of the descriptor.
     void patch(std::string_view field, ByteSpan content);
     void patch(std::string_view field, std::size_t value, int size);
+    /// Throws Error if the code is too short, as that of a damaged disk may be.
+    [[nodiscard]] Bytes read(std::string_view field, std::size_t size) const;
 };
 
 /// With a blank descriptor.
-[[nodiscard]] Runtime runtime_128k();
+[[nodiscard]] Runtime blank_runtime();
 
 } // namespace rpgdb::zx

@@ -112,6 +112,38 @@ DiskFile basic_file(std::string name, ByteSpan program, int first_line) {
     return file;
 }
 
+std::vector<DiskFile> split_into_files(std::string_view prefix, ByteSpan content) {
+    constexpr std::size_t part_size = max_file_sectors * sector_size;
+    std::vector<DiskFile> files;
+    for (std::size_t at = 0; at < content.size(); at += part_size) {
+        files.push_back(code_file(std::string(prefix) + static_cast<char>('A' + files.size()), 0,
+                                  content.subspan(at, std::min(part_size, content.size() - at))));
+    }
+    return files;
+}
+
+Bytes join_files(std::string_view prefix, const std::vector<DiskFile>& files) {
+    std::map<std::string, ByteSpan> parts;
+    for (const DiskFile& file : files) {
+        if (file.name.starts_with(prefix)) {
+            parts[file.name] = ByteSpan(file.body).first(std::min(file.length, file.body.size()));
+        }
+    }
+    Bytes content;
+    for (const auto& [name, part] : parts) {
+        append(content, part);
+    }
+    return content;
+}
+
+Bytes write_hobeta(const DiskFile& file) {
+    Bytes hobeta = header_of(file);
+    hobeta.insert(hobeta.end() - 1, 0);
+    append(hobeta, 105 + 257 * std::accumulate(hobeta.begin(), hobeta.end(), std::size_t{0}), 2);
+    append(hobeta, file.body);
+    return hobeta;
+}
+
 Bytes write_trd(const std::vector<DiskFile>& files, std::string_view label) {
     if (!fit_a_disk(files)) {
         throw std::logic_error("the files do not fit a disk");

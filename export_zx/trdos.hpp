@@ -28,6 +28,13 @@ struct DiskFile {
 /// A program that starts itself at `first_line`.
 [[nodiscard]] DiskFile basic_file(std::string name, ByteSpan program, int first_line);
 
+/// Content of any length, as the files `prefix` + A, B and so on; and back.
+[[nodiscard]] std::vector<DiskFile> split_into_files(std::string_view prefix, ByteSpan content);
+[[nodiscard]] Bytes join_files(std::string_view prefix, const std::vector<DiskFile>& files);
+
+/// One file with its header, as Hobeta keeps it.
+[[nodiscard]] Bytes write_hobeta(const DiskFile& file);
+
 /// The files must fit a disk. They lie in their order, with no gaps.
 [[nodiscard]] Bytes write_trd(const std::vector<DiskFile>& files, std::string_view label);
 [[nodiscard]] Bytes write_scl(const std::vector<DiskFile>& files);

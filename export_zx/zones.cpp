@@ -26,66 +26,81 @@ Bytes as_nibbles(ByteSpan line) {
     return nibbles;
 }
 
-/// Each line in its shorter form, for the far address `start`. Equal lines are kept once.
-Bytes pack_cells(const image::Zone& zone, std::size_t start) {
+/// Each line in its shorter form. Equal lines are kept once.
+Bytes pack_cells(const image::Zone& zone) {
     constexpr std::size_t nibbles_flag = 0x8000;
     Bytes packed(2 * zone_side);
     std::map<Bytes, std::size_t> places;
     for (std::size_t y = 0; y < zone_side; ++y) {
         const ByteSpan line = ByteSpan(zone.cells).subspan(y * zone_side, zone_side);
         const Bytes nibbles = as_nibbles(line);
-        const auto [place, is_new] = places.try_emplace(nibbles, start % image::page_size + packed.size());
+        const auto [place, is_new] = places.try_emplace(nibbles, packed.size());
         if (const Bytes runs = as_runs(line); is_new && runs.size() < nibbles.size()) {
             append(packed, runs);
         } else if (is_new) {
             append(packed, nibbles);
             place->second |= nibbles_flag;
         }
-        store(packed, 2 * y, place->second, 2);
+        store(packed, 2 * y, place->second - (2 * y + 1), 2);
     }
     return packed;
 }
 
+/// Groups of four, as near to squares as the grid allows.
+std::vector<std::size_t> neighbours_together(const std::vector<image::Zone>& zones) {
+    std::vector<std::size_t> order;
+    std::vector<bool> is_taken(zones.size());
+    for (std::size_t first = 0; first < zones.size(); ++first) {
+        if (is_taken[first]) {
+            continue;
+        }
+        for (const int place : {4, 5, 7, 8}) {
+            const std::size_t row = place == 4 ? first + 1 : zones[first].around.at(place);
+            if (row != 0 && !is_taken[row - 1]) {
+                is_taken[row - 1] = true;
+                order.push_back(row - 1);
+            }
+        }
+    }
+    return order;
+}
+
 } // namespace
 
-std::size_t append_zones(Bytes& pages, const std::vector<image::Zone>& zones, const Symbols& symbols) {
-    // Headers and entries are aligned to their size, so that none lies across two pages.
+void place_zones(Pages& pages, std::size_t directory, const std::vector<image::Zone>& zones, const Symbols& symbols) {
+    // Entries are aligned to their size, so that none lies across two pages.
     constexpr std::size_t entry_size = 4;
-    const std::size_t header_size = symbols["zone_header_size"];
-    const std::size_t first_header = round_up(pages.size(), header_size);
-    pages.resize(first_header + zones.size() * header_size);
-
-    for (std::size_t index = 0; index < zones.size(); ++index) {
+    for (const std::size_t index : neighbours_together(zones)) {
         const image::Zone& zone = zones[index];
-        const auto field = [&](std::string_view name) { return first_header + index * header_size + symbols[name]; };
-        const auto store_rows = [&](std::size_t at, std::span<const image::Row> rows) {
+        Bytes packed(symbols["zone_header_size"]);
+        const auto store_rows = [&](std::string_view field, std::span<const image::Row> rows) {
             for (std::size_t i = 0; i < rows.size(); ++i) {
-                store(pages, at + 2 * i, rows[i], 2);
+                store(packed, symbols[field] + 2 * i, rows[i], 2);
             }
         };
-        store(pages, field("zone_row"), index + 1, 2);
-        store_rows(field("zone_around"), zone.around);
-        store_rows(field("zone_palette"), zone.palette);
-
-        store(pages, field("zone_encounters"), pages.size(), 3);
+        store(packed, symbols["zone_row"], index + 1, 2);
+        store_rows("zone_around", zone.around);
+        store_rows("zone_palette", zone.palette);
+        Bytes encounters;
         for (const auto& [encounter, x, y] : zone.encounters) {
-            pages[field("zone_filter") + y % 16] |= static_cast<std::uint8_t>(1U << x % 8);
-            append(pages, x);
-            append(pages, y);
-            append(pages, encounter, 2);
+            packed[symbols["zone_filter"] + y % 16] |= static_cast<std::uint8_t>(1U << x % 8);
+            append(encounters, x | y << 8 | std::size_t{encounter} << 16U, entry_size);
         }
-        pages.resize(pages.size() + entry_size, 0xFF);
+        encounters.resize(encounters.size() + entry_size, 0xFF);
 
-        Bytes cells = pack_cells(zone, pages.size());
-        if (pages.size() % image::page_size + cells.size() > image::page_size) {
-            pages.resize(round_up(pages.size(), image::page_size));
-            cells = pack_cells(zone, pages.size());
-        }
-        store(pages, field("zone_cells"), pages.size(), 3);
-        append(pages, cells);
-        pages.resize(round_up(pages.size(), entry_size));
+        const std::size_t cells_at = packed.size();
+        append(packed, pack_cells(zone));
+        packed.resize(round_up(packed.size(), entry_size));
+        const std::size_t encounters_at = packed.size();
+        const bool fits_one_page = packed.size() + encounters.size() <= image::page_size;
+        append(packed, fits_one_page ? ByteSpan(encounters) : ByteSpan());
+        const std::size_t start = pages.add_whole(packed, entry_size);
+        const std::size_t first_encounter = fits_one_page ? start + encounters_at : pages.add(encounters, entry_size);
+        store(pages.bytes, start + symbols["zone_cells"], start + cells_at, 3);
+        store(pages.bytes, start + symbols["zone_encounters"], first_encounter, 3);
+        pages.set_entry(directory, index + 1, start);
+        pages.charge("zone", zone.id, encounters_at + encounters.size(), start);
     }
-    return first_header;
 }
 
 } // namespace rpgdb::zx

@@ -1,4 +1,4 @@
-// The SAVE of --resume and --save.
+// The SAVE of --resume and --save: a file, or a slot of an exported disk, as `game.trd` or `game.trd:2`.
 #pragma once
 
 #include "dbms/session/game.hpp"
@@ -7,6 +7,12 @@
 namespace rpgdb::shell {
 
 [[nodiscard]] Option resume_option(std::string& path, std::string help);
+
+[[nodiscard]] session::Save read_save(const std::string& path);
+
+/// The save as a state of `fresh`. Warnings and errors call it `name`.
+[[nodiscard]] image::Bytes carry_to_disk(const session::Save& save, const session::Save& fresh, const std::string& name,
+                                         const std::function<void(const std::string&)>& warn);
 
 /// Goes on with a saved game, and says on stderr what no longer fits. Call it within a transaction.
 [[nodiscard]] std::unique_ptr<session::Game> resume_game(query::World& world, const std::string& path,

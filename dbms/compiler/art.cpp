@@ -144,24 +144,41 @@ image::Bytes to_screen(const Bitmap& bitmap) {
     return screen;
 }
 
-/// A figure that no encounter names is seen only with a monster or by a rule's choice, and so are its pictures.
 void mark_rare_pictures(Content& content, image::Image& image) {
+    using image::Rarity;
     const catalog::Table& encounters = content.table("encounters");
+    const catalog::Table& monsters = content.table("monsters");
     const catalog::Table& figures = content.table("figures");
-    std::set<int> on_the_map;
-    for (const storage::Row& encounter : content.rows(encounters)) {
-        on_the_map.insert(content.row_named(figures, storage::to_text(encounter[encounters.column({"figure"})])));
-    }
-    for (const bool rare : {true, false}) {
-        for (int figure = 1; figure <= content.row_count(figures); ++figure) {
-            for (const char* distance : {"far", "near", "here"}) {
-                const storage::Value& key = content.rows(figures)[figure - 1][figures.column({distance})];
-                const int picture = content.row_named(content.table("pictures"), storage::to_text(key));
-                if (picture != 0 && on_the_map.contains(figure) != rare) {
-                    image.pictures[picture - 1].is_rare = rare;
-                }
+    const auto named = [&](const catalog::Table& table, const storage::Row& row, const char* column,
+                           const catalog::Table& target) {
+        return content.row_named(target, storage::to_text(row[table.column({column})]));
+    };
+    std::map<int, Rarity> pictures;
+    const auto mark = [&](int figure, Rarity ahead, Rarity here) {
+        for (const auto& [distance, rarity] : {std::pair{"far", ahead}, {"near", ahead}, {"here", here}}) {
+            if (figure != 0) {
+                const int picture =
+                    named(figures, content.rows(figures)[figure - 1], distance, content.table("pictures"));
+                Rarity& known = pictures.try_emplace(picture, rarity).first->second;
+                known = std::min(known, rarity);
             }
         }
+    };
+    for (int figure = 1; figure <= content.row_count(figures); ++figure) {
+        mark(figure, Rarity::rare, Rarity::rare);
+    }
+    for (const storage::Row& encounter : content.rows(encounters)) {
+        const int figure = named(encounters, encounter, "figure", figures);
+        if (storage::to_text(encounter[encounters.column({"kind"})]) != "enemy") {
+            mark(figure, Rarity::landmark_ahead, Rarity::landmark_here);
+        } else if (const int monster = named(encounters, encounter, "monster", monsters); figure != 0 || monster != 0) {
+            mark(figure != 0 ? figure : named(monsters, content.rows(monsters)[monster - 1], "figure", figures),
+                 Rarity::monster_ahead, Rarity::rare);
+        }
+    }
+    pictures.erase(0);
+    for (const auto& [picture, rarity] : pictures) {
+        image.pictures[picture - 1].rarity = rarity;
     }
 }
 
@@ -195,6 +212,7 @@ void add_art(Content& content, image::Image& image) {
         if (row != named_by("cover") && row != named_by("backdrop") && row != named_by("font")) {
             image.pictures[row - 1] = to_picture(
                 decode(content, row, "a picture in the view", Size::at_most, image::view_width, image::view_height));
+            image.pictures[row - 1].id = storage::to_text(content.rows(pictures)[row - 1][pictures.key.at(0)]);
         }
     }
     mark_rare_pictures(content, image);

@@ -66,6 +66,12 @@ image::Image build_game(Unit& unit) {
     if (const auto* capacity = std::get_if<std::int64_t>(&edits); capacity != nullptr && content.survey().edits_map) {
         image.edits.capacity = static_cast<int>(std::clamp<std::int64_t>(*capacity, 0, 255));
     }
+    if (const catalog::Table* messages = content.catalog().find_table("messages")) {
+        for (int row = 1; row <= content.row_count(*messages); ++row) {
+            image.messages[storage::to_text(content.rows(*messages)[row - 1][messages->key.at(0)])] =
+                content.encode_field(*messages, row, messages->column({"text"}))[0];
+        }
+    }
     unit.link(image);
     image.start = unit.assembler().far_address(start);
     image.resume = unit.assembler().far_address(resume);

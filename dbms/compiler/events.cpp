@@ -180,7 +180,13 @@ void compile_rules(Scope& scope, const binder::Event& event) {
     const int room = static_cast<int>(image::page_size) - instruction_size(Op::call) - instruction_size(Op::leave);
     std::vector<image::Code> parts(1);
     for (const binder::Rule& rule : event.rules) {
-        const image::Code code = tightened(written(scope, [&] { compile_rule(scope, rule); }));
+        image::Code code = tightened(written(scope, [&] { compile_rule(scope, rule); }));
+        const int number = scope.unit.assembler().rule("rule " + rule.name);
+        for (image::Code::Line& line : code.lines) {
+            if (auto* instruction = std::get_if<image::Instruction>(&line)) {
+                instruction->rule = number;
+            }
+        }
         if (code.size() > room) {
             throw Error(rule.span,
                         fmt::format("rule {} takes {} bytes, and a page holds {}", rule.name, code.size(), room),

@@ -112,6 +112,11 @@ std::uint32_t Assembler::value(Operand operand) const {
     return *base + operand.offset;
 }
 
+int Assembler::rule(std::string name) {
+    rules_.push_back(std::move(name));
+    return static_cast<int>(rules_.size());
+}
+
 Symbol Assembler::add_routine(std::string name, Code code, Symbol at) {
     routines_.push_back({std::move(name), std::move(code), at == Symbol::none ? symbol() : at});
     return routines_.back().start;
@@ -171,6 +176,17 @@ void Assembler::link(Image& image) {
         define(routine.start, start);
         define_labels(routine.code, start);
         image.routines.push_back({routine.name, FarAddress{start}, size});
+        int offset = 0;
+        int rule = 0;
+        for (const Code::Line& line : routine.code.lines) {
+            if (const auto* instruction = std::get_if<Instruction>(&line)) {
+                if (instruction->rule != 0 && instruction->rule != rule) {
+                    rule = instruction->rule;
+                    image.routines.back().rules[offset] = rules_.at(rule - 1);
+                }
+                offset += instruction_size(instruction->op);
+            }
+        }
     }
     image.pages.assign(used.empty() ? 0 : (used.size() - 1) * page_size + used.back(), 0);
     for (const auto& [start, bytes] : data_) {

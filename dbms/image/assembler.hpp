@@ -37,6 +37,8 @@ struct Operand {
 struct Instruction {
     Op op{};
     std::array<Operand, 3> operands{};
+    /// From Assembler::rule(); 0 for that of the instruction before.
+    int rule = 0;
 
     /// Where it may jump to, for those that have a `j` operand.
     [[nodiscard]] Operand* target();
@@ -72,6 +74,9 @@ public:
     [[nodiscard]] Symbol symbol();
     void define(Symbol symbol, std::uint32_t value);
 
+    /// A number for Instruction::rule.
+    [[nodiscard]] int rule(std::string name);
+
     /// Either gives `at` its far address when linking, or makes a new symbol for it.
     Symbol add_routine(std::string name, Code code, Symbol at = Symbol::none);
     /// The block starts at an even address and may run across pages.
@@ -95,6 +100,7 @@ private:
 
     std::vector<std::optional<std::uint32_t>> values_{0U};
     std::vector<NamedCode> routines_;
+    std::vector<std::string> rules_;
     std::vector<std::pair<Symbol, Bytes>> data_;
 };
 

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -15,7 +16,7 @@ using Bytes = std::vector<std::uint8_t>;
 
 /// A place in the machine's RAM. Bytecode holds real Z80 addresses, so RAM starts where the Spectrum's is free.
 using Address = std::uint16_t;
-inline constexpr Address ram_base = 0x5E00;
+inline constexpr Address ram_base = 0x6200;
 
 /// A place in Image::pages; 24 bits.
 enum class FarAddress : std::uint32_t {};
@@ -31,7 +32,7 @@ inline constexpr int fuel = 30000;
 
 /// The compiler refuses rules that would need more: values on the stack (over all calls), and calls in progress.
 inline constexpr int max_stack_depth = 48;
-inline constexpr int max_call_depth = 24;
+inline constexpr int max_call_depth = 40;
 
 /// The state begins with the dice generator, low byte first.
 inline constexpr Address generator_address = ram_base;
@@ -97,6 +98,8 @@ struct Routine {
     std::string name;
     FarAddress start{};
     int size = 0;
+    /// An event's rules, as "rule NAME", by their first byte in it.
+    std::map<int, std::string> rules;
 };
 
 struct Text {
@@ -133,6 +136,8 @@ struct Image {
     bool is_real_time = false;
 
     std::string title;
+    /// The text of each row of `messages`.
+    std::map<std::string, int> messages;
     Picture font;
     /// The title screen, and what stands around the view in play: screen_size bytes each, or empty for none.
     Bytes cover;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <vector>
 
 namespace rpgdb::image {
@@ -23,13 +24,16 @@ inline constexpr int longest_sound = 100;
 
 enum class Pixel : std::uint8_t { clear, paper, ink };
 
+/// How soon a walk over the map meets a picture. The Spectrum leaves the later kinds on the disk first.
+enum class Rarity : std::uint8_t { scenery, landmark_ahead, landmark_here, monster_ahead, rare };
+
 /// Black on white with holes; row by row from the top.
 struct Picture {
     int width = 0;
     int height = 0;
     std::vector<Pixel> pixels;
-    /// Walking the map does not meet it, so the Spectrum may leave it on the disk.
-    bool is_rare = false;
+    std::string id;
+    Rarity rarity = Rarity::scenery;
 };
 
 /// A font is a picture of 16 x 14 letters: the codes 32 to 255 of Windows-1251, which has ASCII, Russian and

@@ -3,6 +3,7 @@
 #include "dbms/exchange/folder_cache.hpp"
 #include "dbms/exchange/world_reader.hpp"
 #include "dbms/exchange/world_writer.hpp"
+#include "dbms/session/equipment.hpp"
 #include "dbms/session/game.hpp"
 #include "dbms/session/library.hpp"
 #include "dbms/storage/files.hpp"
@@ -71,6 +72,9 @@ Session::~Session() = default;
 
 void Session::equip() {
     attach_compiler(*world_);
+    if (more_equipment != nullptr) {
+        more_equipment(*world_);
+    }
 }
 
 void Session::transact(Access access, const std::function<void()>& work) {

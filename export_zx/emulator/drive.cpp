@@ -69,7 +69,8 @@ Drive::Drive(Spectrum& spectrum, ByteSpan image)
     spectrum.watch(trdos_entry, [this] {
         check_call();
         spectrum_.push(trdos_after_break_test);
-        call_basic_rom(is_ejected_ ? basic_clear_screen : basic_break_key);
+        const bool fails = is_ejected_ || (is_protected_ && spectrum_.get(Register::bc) % 256 == write_function);
+        call_basic_rom(fails ? basic_clear_screen : basic_break_key);
     });
     spectrum.watch(trdos_after_break_test, [this] {
         require(spectrum_.get(Register::af) % 2 == 1, "TR-DOS was told that BREAK is down, and would hang");
@@ -144,7 +145,12 @@ void Drive::transfer() {
     if (function == read_function) {
         spectrum_.poke(spectrum_.get(Register::hl), place);
     } else {
-        std::ranges::copy(spectrum_.peek(spectrum_.get(Register::hl), place.size()), place.begin());
+        const std::size_t written = std::min(count, sectors_before_cut_);
+        std::ranges::copy(spectrum_.peek(spectrum_.get(Register::hl), written * sector_size), place.begin());
+        sectors_before_cut_ -= written;
+        if (written < count) {
+            throw PowerCut();
+        }
     }
     charge_time(first, count);
     ++transfers_;

@@ -6,6 +6,8 @@
 
 namespace rpgdb::zx {
 
+struct PowerCut : std::exception {};
+
 class Drive {
 public:
     /// Attaches itself to the Spectrum. `image` is a .trd or an .scl.
@@ -23,6 +25,12 @@ public:
 
     /// While the disk is out, each call fails as the ROM's would.
     void set_ejected(bool is_ejected) { is_ejected_ = is_ejected; }
+    /// And so does each write while it is protected.
+    void set_protected(bool is_protected) { is_protected_ = is_protected; }
+    /// Changes the disk.
+    void insert(ByteSpan image) { sectors_ = read_sectors(image); }
+    /// After so many more sectors have been written, the machine stops with a PowerCut.
+    void cut_power_after(std::size_t sectors) { sectors_before_cut_ = sectors; }
 
 private:
     void check_call() const;
@@ -36,6 +44,8 @@ private:
     std::vector<DiskFile> files_;
     Bytes system_variables_;
     bool is_ejected_ = false;
+    bool is_protected_ = false;
+    std::size_t sectors_before_cut_ = SIZE_MAX;
     int transfers_ = 0;
     int cylinder_ = 0;
     TStates last_used_ = 0;

@@ -17,6 +17,8 @@ struct Request {
     std::string disk;
     std::string script;
     std::string screenshot;
+    std::string keep;
+    std::string machine = "128";
     bool timings = false;
     bool quiet = false;
     bool title = false;
@@ -33,7 +35,8 @@ std::vector<machine::ScriptLine> read_script(const std::string& path) {
 Player boot(const Request& request) {
     const std::string disk = storage::read_file(request.disk);
     try {
-        return Player(bytes_of(disk), request.title ? Boot::to_title : Boot::into_game);
+        return Player(bytes_of(disk), request.title ? Boot::to_title : Boot::into_game,
+                      request.machine == "48" ? Model::with_48k : Model::with_128k);
     } catch (const Error& error) {
         throw Error(request.disk + ": " + error.message(), error.hint());
     }
@@ -42,7 +45,13 @@ Player boot(const Request& request) {
 void run(const Request& request) {
     const auto script = request.script.empty() ? std::vector<machine::ScriptLine>() : read_script(request.script);
     Player player = boot(request);
+    if (request.timings) {
+        player.profile_rules();
+    }
     const auto tell = [&] {
+        for (const std::string& report : player.take_reports()) {
+            fmt::print(stderr, "{}\n", text::printable(report));
+        }
         for (const std::string& paragraph : player.take_story()) {
             if (!request.quiet) {
                 fmt::print("{}\n", text::printable_lines(paragraph));
@@ -69,6 +78,13 @@ void run(const Request& request) {
         }
         stop_at_fault(line.number);
     }
+    for (const std::string& verb : player.keyless_verbs()) {
+        fmt::print(stderr, "note: the verb {} has no key, so a player could not give it this way\n",
+                   text::printable(verb));
+    }
+    if (!request.keep.empty()) {
+        storage::write_file(request.keep, chars_of(player.drive().sectors()));
+    }
     if (!request.screenshot.empty()) {
         storage::write_file(request.screenshot, chars_of(screenshot(player.spectrum())));
     }
@@ -79,11 +95,12 @@ void run(const Request& request) {
 
 int run_command_line(int argc, char** argv) {
     Request request;
-    CLI::App app("Plays a disk that rpgdb has exported, on an emulated 128K Spectrum, and prints its story.",
-                 "rpgdb-zx");
+    CLI::App app("Plays a disk that rpgdb has exported, on an emulated Spectrum, and prints its story.", "rpgdb-zx");
     app.add_option("DISK", request.disk, "A .trd or an .scl")->required();
     auto* script = app.add_option("--script", request.script, "Commands to press the keys for")->type_name("FILE");
     app.add_option("--screenshot", request.screenshot, "Write the last screen")->type_name("FILE.png");
+    app.add_option("--keep", request.keep, "Write the disk as it is at the end, with its saves")->type_name("FILE.trd");
+    app.add_option("--machine", request.machine, "128 by default")->check(CLI::IsMember({"128", "48"}));
     app.add_flag("--timings", request.timings, "Print T-states and disk reads");
     app.add_flag("--quiet", request.quiet, "Do not print the story");
     app.add_flag("--title", request.title, "Stop at the title screen")->excludes(script);

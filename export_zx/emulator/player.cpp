@@ -1,7 +1,8 @@
 #include "export_zx/emulator/player.hpp"
 
+#include "export_zx/keys.hpp"
 #include "export_zx/letters.hpp"
-#include "grammar/diagnostic.hpp"
+#include "export_zx/native.hpp"
 
 #include <algorithm>
 
@@ -17,11 +18,12 @@ Player::Player(ByteSpan disk, Boot boot, Model model)
     watch_text();
     watch_view();
     watch_menus();
+    watch_clocks();
     drive_.boot();
     settle();
     timings_.boot = spectrum_.time();
     if (boot == Boot::into_game) {
-        answer(' ');
+        answer(" ");
     }
     timings_ = {timings_.boot};
     profile_at_title_ = spectrum_.profile();
@@ -34,7 +36,12 @@ void Player::watch(std::string_view label, std::function<void()> listener) {
 
 void Player::watch_text() {
     watch("phrase_print", [this] { letters_.clear(); });
-    watch("letter_put", [this] { append(letters_, spectrum_.get(Register::af) / 256); });
+    watch("save_report", [this] { letters_.clear(); });
+    for (const char* label : {"letter_put", "letter_decoded"}) {
+        watch(label, [this] { append(letters_, spectrum_.get(Register::af) / 256); });
+    }
+    watch("report_spelt", [this] { reports_.push_back(to_utf8(letters_)); });
+    watch("story_is_read", [this] { last_story_read_ = spectrum_.time(); });
     watch("line_fed", [this] { letters_.push_back('\n'); });
     watch("offer_spelt", [this] { options_.push_back(to_utf8(letters_)); });
     watch("story_spelt", [this] {
@@ -45,7 +52,11 @@ void Player::watch_text() {
 }
 
 void Player::watch_view() {
-    watch("frame_begun", [this] { pictures_.clear(); });
+    watch("frame_restart", [this] {
+        pictures_.clear();
+        has_drawn_map_ = false;
+    });
+    watch("op_draw_map", [this] { has_drawn_map_ = true; });
     watch("frame_shown", [this] { last_frame_shown_ = spectrum_.time(); });
     watch("picture_chosen", [this, x = symbols()["picture_x"], y = symbols()["picture_y"]] {
         pictures_.push_back({static_cast<std::int16_t>(spectrum_.get(Register::hl)),
@@ -55,15 +66,68 @@ void Player::watch_view() {
 }
 
 void Player::watch_menus() {
+    watch("menu_begin", [this] { offers_.clear(); });
     watch("offer_list", [this] {
         if (variable("menu_count") == 0) {
             offers_.clear();
             options_.clear();
         }
-        const int list = spectrum_.peek_word(spectrum_.get(Register::bc));
-        const int row = spectrum_.peek_word(variable("phrase_end"));
-        offers_.push_back({{}, static_cast<std::uint16_t>(list), static_cast<image::Row>(row)});
+        const auto word = [&](int address) { return static_cast<std::uint16_t>(spectrum_.peek_word(address)); };
+        const int text = spectrum_.get(Register::sp);
+        const int row = variable("phrase_end");
+        machine::Option option{{word(text)}, word(spectrum_.get(Register::bc)), word(row)};
+        for (int argument = 0; row - 2 * argument - 2 > text; ++argument) {
+            option.label.arguments.at(argument) = static_cast<std::int16_t>(word(row - 2 * argument - 2));
+        }
+        offers_.push_back(option);
     });
+}
+
+void Player::watch_clocks() {
+    watch("clock_read", [this] {
+        if (holds_clocks_) {
+            set_byte(symbols()["clock"], std::exchange(is_tick_due_, false) ? 50 : 0);
+        }
+    });
+    watch("view_animate", [this] {
+        if (holds_clocks_) {
+            set_byte(symbols()["beat_frame"], variable("frames"));
+        }
+    });
+}
+
+void Player::set_byte(int address, int value) {
+    spectrum_.poke(address, std::array{static_cast<std::uint8_t>(value)});
+}
+
+void Player::profile_rules() {
+    const auto charge_to_owner = [this](std::size_t far_address) {
+        const auto next = notes_.owners.upper_bound(far_address);
+        charge_to(next == notes_.owners.begin() ? nullptr : &std::prev(next)->second);
+    };
+    spectrum_.watch_all(native_page_address, native_page_address + image::page_size,
+                        [=, this] { charge_to_owner(spectrum_.get(Register::pc) - native_page_address); });
+    const int table = symbols()["opcode_table"];
+    spectrum_.watch_all(table, table + opcode_native,
+                        [=, this, handles = symbols()["page_table"], page = symbols()["code_page"]] {
+                            // The inverse of page_handle in runtime/pool.asm.
+                            const std::size_t handle = spectrum_.peek_word(page) - handles;
+                            const std::size_t high = handle / 256 * 8;
+                            charge_to_owner((high + handle % 8) << 16U | ((handle ^ high) & 0xF8U) << 8U |
+                                            (spectrum_.get(Register::bc) - 1) % image::page_size);
+                        });
+    for (const char* label : {"routine_done", "story_read"}) {
+        watch(label, [this] { charge_to(nullptr); });
+    }
+    charged_until_ = spectrum_.busy_time();
+}
+
+void Player::charge_to(const std::string* rule) {
+    if (rule != running_rule_) {
+        timings_.by_rule[running_rule_ == nullptr ? "showing and waiting" : *running_rule_] +=
+            spectrum_.busy_time() - std::exchange(charged_until_, spectrum_.busy_time());
+        running_rule_ = rule;
+    }
 }
 
 Bytes Player::state() const {
@@ -95,21 +159,38 @@ void Player::tap(char key) {
     settle();
     // A call of TR-DOS may have hidden the release from the runtime.
     spectrum_.run_frame();
-    if (is_command && last_frame_shown_ > pressed) {
-        (transfers == drive_.transfers() ? timings_.views : timings_.views_with_disk)
-            .push_back(last_frame_shown_ - pressed);
+    if (is_command && last_frame_shown_ > pressed && transfers != drive_.transfers()) {
+        timings_.views_with_disk.push_back(last_frame_shown_ - pressed);
+    } else if (is_command && last_frame_shown_ > pressed && last_story_read_ > pressed) {
+        timings_.views.push_back(last_frame_shown_ - pressed);
+        timings_.screens.push_back(last_story_read_ - pressed);
     }
 }
 
-char Player::key_of(int verb) const {
-    const Bytes verbs = spectrum_.peek(symbols()["game_verbs"], 128);
+void Player::give_command(int verb) {
+    last_verb_ = static_cast<image::Row>(verb);
+    const int table = symbols()["game_verbs"];
+    const Bytes verbs = spectrum_.peek(table, 128);
     // From the top, so that a letter is preferred to a cursor key.
-    const auto found = std::find(verbs.rbegin(), verbs.rend(), verb);
-    if (found == verbs.rend()) {
-        throw Error("the verb '" + image().verbs.at(verb - 1).id + "' has no key on the Spectrum",
-                    "give it a hotkey in the table `verbs`");
+    if (const auto found = std::find(verbs.rbegin(), verbs.rend(), verb); found != verbs.rend()) {
+        answer(std::string(1, static_cast<char>(verbs.rend() - found - 1)));
+        return;
     }
-    return static_cast<char>(verbs.rend() - found - 1);
+    if (verb > 255) {
+        throw Crash("only the first 255 verbs can be played on a Spectrum");
+    }
+    constexpr char lent_key = shifted('1');
+    keyless_verbs_.insert(image().verbs.at(verb - 1).id);
+    set_byte(table + lent_key, verb);
+    answer({&lent_key, 1});
+}
+
+void Player::give_tick() {
+    const TStates before = spectrum_.busy_time();
+    is_tick_due_ = true;
+    settle();
+    timings_.ticks.push_back(spectrum_.busy_time() - before);
+    answer("");
 }
 
 void Player::give(Input input) {
@@ -118,38 +199,49 @@ void Player::give(Input input) {
     }
     fault_.reset();
     switch (input.kind) {
-    case Input::Kind::command: answer(key_of(input.value)); break;
-    case Input::Kind::tick: throw std::invalid_argument("this runtime has no clock");
-    case Input::Kind::cancel: answer('0'); break;
+    case Input::Kind::command: give_command(input.value); break;
+    case Input::Kind::tick: give_tick(); break;
+    case Input::Kind::cancel: answer(question_.is_typed ? "\n" : "0"); break;
+    case Input::Kind::number: answer(std::to_string(input.value) + (question_.slot_for == 0 ? "\n" : "")); break;
     case Input::Kind::pick:
+        if (question_.is_typed) {
+            answer(keys_for_line(from_utf8(spell(image(), question_.menu.at(input.value - 1).label))) + '\n');
+            break;
+        }
         for (const int page = symbols()["menu_page_size"]; input.value > page; input.value -= page) {
-            answer(' ');
+            answer(" ");
         }
-        answer(static_cast<char>('0' + input.value));
-        break;
-    case Input::Kind::number:
-        for (const char digit : std::to_string(input.value)) {
-            tap(digit);
-        }
-        answer('\n');
-        break;
+        answer(std::to_string(input.value));
     }
 }
 
-void Player::answer(char key) {
-    for (tap(key); wait() == Wait::more;) {
+void Player::answer(std::string_view keys) {
+    for (const char key : keys) {
+        tap(key);
+    }
+    while (wait() == Wait::more) {
         tap(' ');
     }
+    const int on_cancel = spectrum_.peek(symbols()["menu_can_cancel"]);
     switch (wait()) {
     case Wait::command: question_ = {Awaiting::command, 1, static_cast<int>(image().verbs.size())}; break;
     case Wait::pick:
-        question_ = {Awaiting::pick, 1, static_cast<int>(offers_.size()), offers_,
-                     spectrum_.peek(symbols()["menu_can_cancel"]) != 0};
+    case Wait::line:
+        question_ = {Awaiting::pick,      1, static_cast<int>(offers_.size()), offers_, on_cancel != 0, on_cancel == 2,
+                     wait() == Wait::line};
         break;
     case Wait::number: question_ = {Awaiting::number, variable("ask_low"), variable("ask_high")}; break;
+    case Wait::slot:
+        question_ = {.awaiting = Awaiting::number, .low = 1, .high = image::save_slots, .slot_for = last_verb_};
+        break;
     case Wait::restart: question_ = {}; break;
-    default: throw Crash("the game has stopped, since it cannot read its files");
+    default: throw Crash("the game has stopped, and says: " + prompt());
     }
+}
+
+std::string Player::prompt() const {
+    const Bytes letters = spectrum_.peek(symbols()["prompt_letters"], image::text_columns);
+    return to_utf8({letters.begin(), std::ranges::find(letters, 0)});
 }
 
 Timings Player::timings() const {

@@ -5,6 +5,8 @@
 #include <fmt/core.h>
 #include <z80ex/z80ex.h>
 
+#include <utility>
+
 namespace rpgdb::zx {
 
 namespace {
@@ -102,6 +104,7 @@ void Spectrum::write(int address, std::uint8_t value) {
 void Spectrum::write_port(int port, std::uint8_t value) {
     if (port % 2 == 0) {
         border_ = value % 8;
+        clicks_ += std::exchange(speaker_, value & 0x10) != (value & 0x10) ? 1 : 0;
     } else if (port == 0x7FFD && model_ == Model::with_128k) {
         paging_ = value;
         windows_[3] = &memory_[value % 8 * bank_size];
@@ -109,6 +112,9 @@ void Spectrum::write_port(int port, std::uint8_t value) {
 }
 
 std::uint8_t Spectrum::read_port(int port) const {
+    if (port % 256 == 0x1F) {
+        return kempston_.value_or(static_cast<std::uint8_t>(time_ / frame_time));
+    }
     int down = 0;
     for (int row = 0; row < 8 && port % 2 == 0; ++row) {
         down |= (port >> (8 + row) & 1) == 0 ? key_rows_.at(row) : 0;
@@ -136,6 +142,11 @@ void Spectrum::watch(int address, std::function<void()> listener) {
             later();
         };
     }
+}
+
+void Spectrum::watch_all(int first, int end, std::function<void()> listener) {
+    watch(first, std::move(listener));
+    std::fill(&watched_.at(first), &watched_.at(end), watched_[first]);
 }
 
 bool Spectrum::is_halted() const {
@@ -169,6 +180,7 @@ void Spectrum::run_frame() {
             spent += z80ex_step(cpu);
         } while (z80ex_last_op_type(cpu) != 0);
         time_ += spent;
+        busy_time_ += spent;
         profile_[pc] += spent;
     }
     if ((paging_ & unsupported_paging_bits) != 0) {

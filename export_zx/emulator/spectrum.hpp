@@ -1,11 +1,12 @@
-// A 128K Spectrum with a disk drive and no ROM: memory, keyboard, interrupts and a Pentagon's uncontended timing.
+// A Spectrum with a disk drive and no ROM: memory, keyboard, interrupts and a Pentagon's uncontended timing.
 // The one way into the ROM's space is TR-DOS's, for which Drive stands in. Any other is a Crash.
 #pragma once
 
-#include "export_zx/bytes.hpp"
+#include "export_zx/runtime.hpp"
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <stdexcept>
 
 namespace rpgdb::zx {
@@ -20,7 +21,6 @@ struct Crash : std::runtime_error {
 };
 
 enum class Register : std::uint8_t { af, bc, de, hl, iy, pc, sp, interrupt_mode, interrupts_on };
-enum class Model : bool { with_48k, with_128k };
 
 class Spectrum {
 public:
@@ -47,11 +47,19 @@ public:
     /// The key is named as in keys.hpp.
     void press(char key);
     void release_keys() { key_rows_ = {}; }
+    /// Bits 0-4 are right, left, down, up and fire. Until this is called there is no interface, and its port floats.
+    void set_kempston(std::uint8_t bits) { kempston_ = bits; }
+    /// How often the speaker has moved.
+    [[nodiscard]] int clicks() const { return clicks_; }
 
     /// Calls `listener` whenever the instruction at `address` is about to run.
     void watch(int address, std::function<void()> listener);
+    /// The same for each address from `first` to before `end`, which no one else watches.
+    void watch_all(int first, int end, std::function<void()> listener);
 
     [[nodiscard]] TStates time() const { return time_; }
+    /// Without HALT and the drive.
+    [[nodiscard]] TStates busy_time() const { return busy_time_; }
     void spend(TStates time) { time_ += time; }
     /// The time spent on the instruction at each address, but for that in HALT.
     [[nodiscard]] const std::vector<TStates>& profile() const { return profile_; }
@@ -74,10 +82,14 @@ private:
     std::array<std::uint8_t*, 4> windows_{};
     int paging_ = 0;
     int border_ = 7;
+    int speaker_ = 0;
+    int clicks_ = 0;
+    std::optional<std::uint8_t> kempston_;
     std::array<std::uint8_t, 8> key_rows_{};
 
     std::unique_ptr<Processor> processor_;
     TStates time_ = 0;
+    TStates busy_time_ = 0;
     std::vector<TStates> profile_;
     /// For each address, an index of listeners_; 0 for none.
     Bytes watched_;

@@ -1,5 +1,8 @@
 #include "export_zx/emulator/timings.hpp"
 
+#include "export_zx/native.hpp"
+#include "grammar/text.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -9,13 +12,28 @@ namespace rpgdb::zx {
 
 namespace {
 
-std::string spread(std::string_view name, std::vector<TStates> times) {
-    if (times.empty()) {
-        return "";
+std::string spread(std::string_view name, const std::vector<TStates>& times) {
+    return times.empty() ? ""
+                         : fmt::format("{}: median {} T, mean {} T, worst {} T, of {}\n", name, median(times),
+                                       std::accumulate(times.begin(), times.end(), TStates{0}) / times.size(),
+                                       std::ranges::max(times), times.size());
+}
+
+/// Those that take a hundredth of the time or more.
+std::string shares(std::string_view title, const std::map<std::string, TStates>& times) {
+    std::multimap<TStates, std::string, std::greater<>> sorted;
+    TStates total = 0;
+    for (const auto& [name, time] : times) {
+        sorted.emplace(time, name);
+        total += time;
     }
-    std::ranges::sort(times);
-    return fmt::format("{}: median {} T, worst {} T, over {} commands\n", name, times[times.size() / 2], times.back(),
-                       times.size());
+    std::string text = total == 0 ? "" : fmt::format("{}:\n", title);
+    for (const auto& [time, name] : sorted) {
+        if (time * 100 > total) {
+            text += fmt::format("{:>14} T {:>3}%  {}\n", time, time * 100 / total, text::printable(name));
+        }
+    }
+    return text;
 }
 
 } // namespace
@@ -35,27 +53,23 @@ std::map<std::string, TStates> time_by_part(const std::vector<TStates>& profile,
         times[name] = std::accumulate(start, end, TStates{0});
         end = start;
     }
+    times["compiled rules"] = std::accumulate(profile.begin() + native_page_address, profile.end(), TStates{0});
     return times;
+}
+
+TStates median(std::vector<TStates> times) {
+    std::ranges::sort(times);
+    return times.empty() ? 0 : times[times.size() / 2];
 }
 
 std::string to_text(const Timings& timings) {
     std::string text = fmt::format("boot to title: {:.1f} s\n", static_cast<double>(timings.boot) / one_second);
     text += spread("key to finished view", timings.views);
+    text += spread("key to labels and story", timings.screens);
     text += spread("key to finished view, with disk", timings.views_with_disk);
+    text += spread("tick", timings.ticks);
     text += fmt::format("disk reads in play: {}\nletters of story: {}\n", timings.disk_reads, timings.letters);
-
-    std::multimap<TStates, std::string, std::greater<>> parts;
-    TStates total = 0;
-    for (const auto& [name, time] : timings.by_part) {
-        parts.emplace(time, name);
-        total += time;
-    }
-    for (const auto& [time, name] : parts) {
-        if (time != 0) {
-            text += fmt::format("  {:<12}{:>12} T {:>3}%\n", name, time, time * 100 / total);
-        }
-    }
-    return text;
+    return text + shares("by part of the runtime", timings.by_part) + shares("by rule", timings.by_rule);
 }
 
 } // namespace rpgdb::zx

@@ -11,13 +11,13 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${CMAKE_CURRENT_L
 
 # The exporter and the emulator learn every address from the symbols, so none is written down twice.
 add_custom_command(
-  OUTPUT runtime128.bin runtime128.sym
+  OUTPUT runtime.bin runtime.sym
   COMMAND ${CMAKE_CXX_COMPILER} -E -P -x c++ "-DOP(name,...)= jp op_##name" ${opcodes} -o opcodes.inc
   COMMAND ${Z80_AS} -march=z80+full --fatal-warnings -I ${CMAKE_CURRENT_LIST_DIR}
-          ${CMAKE_CURRENT_LIST_DIR}/runtime128.asm -o runtime128.o
-  COMMAND ${Z80_LD} --fatal-warnings -Ttext=${origin} runtime128.o -o runtime128.coff
-  COMMAND ${Z80_OBJCOPY} -O binary -j .text runtime128.coff runtime128.bin
-  COMMAND ${Z80_NM} -P runtime128.coff > runtime128.sym
+          ${CMAKE_CURRENT_LIST_DIR}/runtime.asm -o runtime.o
+  COMMAND ${Z80_LD} --fatal-warnings -Ttext=${origin} runtime.o -o runtime.coff
+  COMMAND ${Z80_OBJCOPY} -O binary -j .text runtime.coff runtime.bin
+  COMMAND ${Z80_NM} -P runtime.coff > runtime.sym
   DEPENDS ${sources} ${opcodes}
-  COMMENT "Assembling the 128K runtime"
+  COMMENT "Assembling the Z80 runtime"
   VERBATIM)

@@ -1,12 +1,15 @@
-; From the BASIC loader to the first opcode.
+; From the BASIC loader to the title screen.
 
 ; Called by RANDOMIZE USR, and never returns.
 boot:
         di
-        ld      sp,view_buffer + view_margin     ; outside what is cleared
-        ld      hl,variables
-        ld      bc,view_buffer - variables
+        ld      sp,view_buffer + 2048
+        ld      hl,zone_cache
+        ld      bc,0xC000 - zone_cache
         xor     a
+        call    fill
+        ld      hl,slow_variables
+        ld      bc,ram_base - slow_variables
         call    fill
         ld      sp,stack_top
         exx
@@ -14,60 +17,38 @@ boot:
         exx
         ld      ix,opcode_table
         ld      iy,picture_ops
-        call    keys_start
+
+        ld      hl,vector_table
+        ld      bc,257
+        ld      a,vector >> 8
+        call    fill
+        ld      a,0xC3                  ; JP
+        ld      (vector),a
+        ld      hl,interrupt
+        ld      (vector + 1),hl
+        ld      a,vector_table >> 8
+        ld      i,a
+        im      2
+        ei
 
         call    screen_blank
-        call    has_banks
-        ld      hl,needs_128k
-        jp      nz,give_up
+        ld      a,(game_needs_banks)
+        or      a
+        call    nz,has_banks
+        ld      hl,notice_needs_128k
+        jr      nz,give_up
         call    files_find
         call    cover_load
         call    pool_fill
-        jr      title
-
-new_game:
-        ld      sp,stack_top
-        call    screen_blank
-        call    cover_load
-title:
-        ld      a,(game_ram_sectors)
-        ld      b,a
-        ld      a,ram_file
-        ld      hl,ram_base
-        call    file_read
-        ld      hl,press_any_key
-        call    notice_show
-        call    seed_by_key
-
-        call    screen_blank
-        call    backdrop_unpack
-        call    labels_reset
-        call    story_reset
-        call    view_clear
-        xor     a
-        ld      (has_checkpoint),a
-        call    input_given
-        ld      hl,game_start
-        jp      code_start
+        jp      title
 
 ; Shows the string at HL for ever.
 give_up:
-        call    notice_show
+        call    show_notice
 give_up_wait:
         ld      a,awaiting_reset
         call    key_wait
         jr      give_up_wait
-
-; Writes A to BC bytes from HL. BC is at least 2.
-; Clobbers: BC, DE, HL
-fill:
-        ld      (hl),a
-        ld      d,h
-        ld      e,l
-        inc     de
-        dec     bc
-        ldir
-        ret
 
 ; Out:      Z if paging changes what is at #C000
 ; Clobbers: AF, HL
@@ -84,94 +65,126 @@ has_banks:
         cp      (hl)
         ret
 
-; Black on black, so that a screen appears whole: its colours come last.
-screen_blank:
-        xor     a
-        out     (ula_port),a
-        ld      hl,attributes
-        ld      bc,768
-        jr      fill
-
-cover_load:
-        ld      a,cover_file
-        ld      b,27
-        ld      hl,screen
-        jp      file_read
-
-; Waits for a key. Unless the export has set the generator, the turns of this loop set it.
-seed_by_key:
+; Reads the catalogue, since an .scl does not say where its files will lie.
+files_find:
         ld      de,0
-title_wait:
-        inc     de
-        xor     a
-        in      a,(ula_port)
-        or      0xE0
-        inc     a
-        jr      nz,title_left
-        call    key_is_queued
-        jr      z,title_wait
-title_left:
+        ld      c,e                     ; files found
+files_sector:
+        ld      hl,spare_page
+        ld      b,1
+        call    disk_read
         push    de
-        ld      a,awaiting_start
-        call    key_wait
-        pop     de
-        ld      hl,(generator)
-        ld      bc,(generator + 2)
-        ld      a,h
-        or      l
-        or      b
-        or      c
-        ret     nz
-        ld      (generator),de
-        ld      a,r
-        or      0x80                    ; the generator must not be 0
-        ld      (generator + 2),a
-        ld      a,16                    ; steps enough for each bit of the count to reach every other
-seed_stir:
-        push    af
-        call    generator_step
-        pop     af
-        dec     a
-        jr      nz,seed_stir
-        ret
-
-; The backdrop is a series of: n < 128 and n bytes; 128 + n and the address of n earlier bytes; 0 at the end.
-backdrop_unpack:
-        ld      hl,(game_backdrop)
-        ld      a,(game_backdrop + 2)
-        call    stream_open
-        ld      de,screen
-backdrop_item:
-        call    stream_byte
+files_entry:
+        ld      a,(hl)
         or      a
-        jr      z,backdrop_border
-        jp      m,backdrop_repeat
-        ld      b,a
-backdrop_bytes:
-        call    stream_byte
-        ld      (de),a
+        jr      z,files_counted
+        push    hl
+        call    file_note
+        pop     hl
+        ld      a,l
+        add     a,16
+        ld      l,a
+        jr      nz,files_entry
+        pop     de
+        inc     e
+        bit     3,e
+        jr      z,files_sector
+        push    de
+files_counted:
+        pop     de
+        ld      a,(game_files)
+        cp      c
+        ret     z
+        ld      hl,notice_missing_files
+        jp      give_up
+
+; If the catalogue's entry at HL is one of the game's files, notes where it starts and adds 1 to C.
+; Clobbers: AF, B, DE, HL
+file_note:
+        ld      de,file_prefix
+        ld      b,7
+file_letter:
+        ld      a,(de)
+        cp      (hl)
+        ret     nz
         inc     de
-        djnz    backdrop_bytes
-        jr      backdrop_item
-backdrop_repeat:
-        and     0x7F
-        ld      c,a
-        call    stream_byte
-        ld      b,a
-        call    stream_byte
-        ld      h,a
-        ld      l,b
-        ld      b,0
-        ldir
-        jr      backdrop_item
-backdrop_border:
-        ld      a,(attributes + 767)    ; the border takes the paper of the last cell
-        rrca
-        rrca
-        rrca
-        and     7
-        out     (ula_port),a
+        inc     l
+        djnz    file_letter
+        ld      a,(hl)
+        sub     'A'
+        cp      max_files
+        ret     nc
+        inc     c
+        ld      de,7
+        add     hl,de
+        ld      e,(hl)
+        inc     l
+        ld      l,(hl)
+        ld      h,d
+        .rept   4
+        add     hl,hl
+        .endr
+        add     hl,de
+        ex      de,hl
+        call    file_start_address
+        ld      (hl),e
+        inc     hl
+        ld      (hl),d
         ret
 
-press_any_key:  .asciz  "              Press any key"
-needs_128k:     .asciz  "This game needs a 128K Spectrum."
+; Gives slot n page n. It goes from the disk's start to its end, with one read for slots that lie side by side.
+pool_fill:
+        ld      c,0
+pool_burst:
+        ld      b,0
+        call    slot_give_own_page
+        push    af
+        push    de
+pool_extend:
+        ld      a,b
+        add     a,8
+        ld      b,a
+        inc     c
+        ld      a,(game_filled)
+        cp      c
+        jr      z,pool_read
+        ld      a,c
+        and     15
+        jr      z,pool_read             ; the next page is in another file
+        ld      a,(hl)
+        add     a,8
+        inc     hl
+        cp      (hl)
+        jr      nz,pool_read
+        call    slot_give_own_page
+        jr      pool_extend
+pool_read:
+        pop     de
+        pop     af
+        push    bc
+        call    pages_read
+        pop     bc
+        ld      a,(game_filled)
+        cp      c
+        jr      nz,pool_burst
+        ret
+
+; In:       C = slot
+; Out:      A and HL as from slot_assign, DE = the far address of page C / 256
+slot_give_own_page:
+        ld      l,c
+        ld      h,0
+        add     hl,hl
+        add     hl,hl
+        add     hl,hl
+        push    hl
+        ld      a,h
+        ld      h,l
+        page_handle
+        call    slot_assign
+        pop     de
+        ret
+
+file_prefix:    .ascii  "rpgdata"
+notice_missing_files: .space text_columns + 1
+notice_needs_128k: .space text_columns + 1

@@ -3,7 +3,6 @@
 ; A call keeps its caller on the stack of values: the program counter, and above it the handle of its page.
 
         variable fuel, 2
-        variable has_checkpoint, 1
         variable has_faulted, 1         ; since the last input
 
 ; Goes on after the instruction's last word.
@@ -119,8 +118,7 @@ row_advance:
         ld      c,l
         .endm
 
-; Reads a far address and goes there, leaving the caller on the stack.
-        .macro  enter_routine
+op_call:
         push    hl
         operand h, l
         ld      a,(bc)
@@ -130,36 +128,51 @@ row_advance:
         push    de
         page_handle
         reach_code
-        .endm
-
-op_call:
-        enter_routine
         pop     hl
         next
 
-; Above its caller lies a handle of 0, which tells `leave` that the frame is complete.
-op_draw_frame:
+op_jump_far:
         push    hl
-        call    view_tidy
+        operand h, l
+        ld      a,(bc)
+        page_handle
+        reach_code
         pop     hl
-frame_begun:
-        enter_routine
+        next
+
+; Runs the routine at A:HL, and returns when that leaves. Above its caller lies a handle of 0, by which `leave` knows.
+; Clobbers: AF, BC, DE, HL
+routine_run:
+        ld      de,(code_page)
+        push    de
+        page_handle
+        reach_code
         ld      hl,0
         next
+routine_done:
+        pop     de
+        jr      code_page_select
 
-frame_complete:
-        call    view_show
-frame_shown:
-        pop     hl
 op_leave:
         ld      a,h
         or      a
-        jr      z,frame_complete
+        jr      z,routine_done
         ex      de,hl
         pop     hl
         reach_code
         pop     hl
         next
+
+; Brings the running code back after a frame, which may have moved its page to another slot. Clobbers AF and DE.
+code_reenter:
+        ld      de,(code_page)
+        ld      a,(de)
+        xor     b
+        and     0xF8
+        xor     b
+        ld      b,a
+        restore_code
+        ret
 
 ; Makes the page whose handle is DE the running one.
 ; Clobbers: AF, and the slot's bits of HL
@@ -174,12 +187,7 @@ code_page_select:
 ; Runs, with an empty stack, the code whose far address is stored at HL.
 code_start:
         ld      sp,stack_top
-        ld      e,(hl)
-        inc     hl
-        ld      d,(hl)
-        inc     hl
-        ld      a,(hl)
-        ex      de,hl
+        call    far_fetch
         page_handle
         call    code_page_select
         ld      b,h
@@ -204,18 +212,18 @@ op_burn_fuel:
         ld      (fuel),de
         pass_word
 
+op_log:                                 ; never on a disk
 op_fault:
         operand h, l
         ld      sp,stack_top
+        xor     a
+        ld      (frame_reads_beat),a
         call    story_say
 fault_said:
         ld      a,(has_checkpoint)
         or      a
         jp      z,op_finish
-        ld      hl,(game_checkpoint)
-        ld      de,ram_base
-        ld      bc,(game_state_size)
-        ldir
+        call    checkpoint_restore
         ld      hl,has_faulted          ; a second fault would come again for ever
         ld      a,(hl)
         ld      (hl),1
@@ -225,20 +233,11 @@ fault_said:
         ld      hl,game_resume
         jp      code_start
 
-; Clobbers: BC, DE, HL, A
-checkpoint_take:
-        ld      hl,ram_base
-        ld      de,(game_checkpoint)
-        ld      bc,(game_state_size)
-        ldir
-        ld      a,1
-        ld      (has_checkpoint),a
-        ret
-
 ; Clobbers: AF, DE
 input_given:
         xor     a
         ld      (has_faulted),a
+        ld      (beat),a
 refuel:
         ld      de,(game_fuel)
         ld      (fuel),de

@@ -2,6 +2,7 @@
 
 trdos           = 0x3D13
 trdos_read      = 5
+trdos_write     = 6
 trdos_hook      = 0x5CC2                ; a RET that each call from TR-DOS into the BASIC ROM passes
 basic_break_key = 0x1F54
 basic_err_nr    = 0x5C3A
@@ -9,79 +10,13 @@ basic_err_sp    = 0x5C3D
 
 cover_file      = 0
 ram_file        = 1
-first_page_file = 2                     ; each holds 128 sectors of pages
-max_files       = 22
+saves_file      = 2
+first_page_file = 3                     ; each holds 128 sectors of pages
+max_files       = 23
 
-        variable file_starts, 2*max_files       ; track * 16 + sector
+        slow_variable file_starts, 2*max_files       ; track * 16 + sector
         variable disk_sp, 2
-        variable prompt_colours, 32
-
-; Reads the catalogue, since an .scl does not say where its files will lie.
-files_find:
-        ld      de,0
-        ld      c,e                     ; files found
-files_sector:
-        ld      hl,spare_page
-        ld      b,1
-        call    disk_read
-        push    de
-files_entry:
-        ld      a,(hl)
-        or      a
-        jr      z,files_counted
-        push    hl
-        call    file_note
-        pop     hl
-        ld      a,l
-        add     a,16
-        ld      l,a
-        jr      nz,files_entry
-        pop     de
-        inc     e
-        bit     3,e
-        jr      z,files_sector
-        push    de
-files_counted:
-        pop     de
-        ld      a,(game_files)
-        cp      c
-        ret     z
-        ld      hl,files_missing
-        jp      give_up
-
-; If the catalogue's entry at HL is one of the game's files, notes where it starts and adds 1 to C.
-; Clobbers: AF, B, DE, HL
-file_note:
-        ld      de,file_prefix
-        ld      b,7
-file_letter:
-        ld      a,(de)
-        cp      (hl)
-        ret     nz
-        inc     de
-        inc     l
-        djnz    file_letter
-        ld      a,(hl)
-        sub     'A'
-        cp      max_files
-        ret     nc
-        inc     c
-        ld      de,7
-        add     hl,de
-        ld      e,(hl)
-        inc     l
-        ld      l,(hl)
-        ld      h,d
-        .rept   4
-        add     hl,hl
-        .endr
-        add     hl,de
-        ex      de,hl
-        call    file_start_address
-        ld      (hl),e
-        inc     hl
-        ld      (hl),d
-        ret
+        slow_variable prompt_colours, 32
 
 ; In:       A = file
 ; Out:      HL = its entry of file_starts
@@ -97,11 +32,10 @@ add_a:
         inc     h
         ret
 
-; In:       A = file, B = sectors, HL = buffer; for file_read_from, C = sectors to pass over
-; Clobbers: AF, C, DE
-file_read:
-        ld      c,0
-file_read_from:
+; In:       A = file, C = sectors to pass over
+; Out:      D = track, E = sector
+; Clobbers: AF
+file_locate:
         push    hl
         call    file_start_address
         fetch_word
@@ -115,6 +49,14 @@ file_read_from:
         .endr
         ld      d,h
         pop     hl
+        ret
+
+; In:       A = file, B = sectors, HL = buffer; for file_read_from, C = sectors to pass over
+; Clobbers: AF, C, DE
+file_read:
+        ld      c,0
+file_read_from:
+        call    file_locate
 
 ; Reads, and asks the player to see to the drive for as long as that fails.
 ; In:       B = sectors, D = track, E = sector, HL = buffer
@@ -125,24 +67,86 @@ disk_read:
         push    hl
         ld      c,trdos_read
         call    disk_call
-        jr      nc,disk_read_done
-        ld      hl,attributes + 32 * prompt_line
-        ld      de,prompt_colours
-        call    copy_32
-        ld      hl,disk_failed
-        call    notice_show
-        ld      a,awaiting_disk
-        call    key_wait
-        call    prompt_clear
-        ld      hl,prompt_colours
-        ld      de,attributes + 32 * prompt_line
-        call    copy_32
-        scf
-disk_read_done:
+        push    af
+        call    c,disk_complain
+        pop     af
         pop     hl
         pop     de
         pop     bc
         jr      c,disk_read
+        ret
+
+; Asks for the game's disk, and waits for a key. Clobbers AF, BC, DE and HL.
+disk_complain:
+        ld      hl,attributes + 32 * prompt_line
+        push    hl
+        ld      de,prompt_colours
+        call    copy_32
+        ld      hl,notice_no_disk
+        call    show_notice
+        ld      a,(awaiting)
+        push    af
+        ld      a,awaiting_disk
+        call    key_wait
+        pop     af
+        ld      (awaiting),a
+        call    prompt_clear
+        ld      hl,prompt_colours
+        pop     de
+        jp      copy_32
+
+; Nothing tells TR-DOS that the disk has been changed.
+; Out:      carry unless the game's disk is in the drive
+; Clobbers: AF, BC, DE, HL
+disk_identify:
+        ld      a,saves_file
+        ld      bc,256
+        call    file_locate
+        ld      c,trdos_read
+        ld      hl,spare_page
+        call    disk_call
+        ret     c
+        ld      hl,spare_page
+        ld      bc,256
+        call    checksum
+        ld      de,(game_identity)
+; Carry unless HL = DE. Clobbers HL.
+differ:
+        or      a
+        sbc     hl,de
+        ret     z
+        scf
+        ret
+
+; Sums bytes to the end of B sectors, of which the first has C bytes (0 for 256). Both sums start from game_layout.
+; In:       HL = the first byte
+; Out:      DE = the sum, HL = the sum of the sums so far
+; Clobbers: AF, BC, DE', HL'
+checksum:
+        exx
+        ld      de,(game_layout)
+        ld      hl,(game_layout + 2)
+        exx
+checksum_byte:
+        ld      a,(hl)
+        inc     hl
+        exx
+        add     a,e
+        ld      e,a
+        jr      nc,checksum_added
+        inc     d
+checksum_added:
+        add     hl,de
+        exx
+        dec     c
+        jp      nz,checksum_byte
+        djnz    checksum_byte
+        exx
+        push    hl
+        push    de
+        exx
+        pop     de
+        pop     hl
         ret
 
 ; Calls TR-DOS so that it can neither write on the screen nor hang on BREAK.
@@ -204,6 +208,4 @@ disk_error:
         scf
         jr      disk_return
 
-file_prefix:    .ascii  "rpgdata"
-files_missing:  .asciz  "Some of the game's files are missing."
-disk_failed:    .asciz  "Cannot read the disk. Any key tries again."
+notice_no_disk: .space  text_columns + 1

@@ -1,21 +1,32 @@
 ; The keyboard. Each interrupt queues the keys that have gone down, so a tap counts however busy the game is.
 ; A key is its small letter, digit, space or line feed; with Caps Shift, a digit is 32 less.
+; So the cursor keys are key_left to key_right, and a joystick gives those and key_fire.
 
 key_enter       = 10
 key_delete      = '0' - 32
+key_left        = '5' - 32
+key_down        = '6' - 32
+key_up          = '7' - 32
+key_right       = '8' - 32
+key_fire        = '9' - 32
+kempston_port   = 0x1F
+frames_a_second = 50
 key_queue_size  = 32
 repeat_delay    = 18                    ; frames
 repeat_period   = 8
 
-; What a key is wanted for. rpgdb-zx reads it too.
+; What a key is wanted for. rpgdb-zx reads it too. Up to awaiting_line, the view is animated; up to awaiting_restart,
+; the keys of a joystick are not digits.
 awaiting_command = 1
 awaiting_pick   = 2
 awaiting_number = 3
-awaiting_more   = 4
-awaiting_start  = 5
+awaiting_line   = 4
+awaiting_more   = 5
 awaiting_restart = 6
-awaiting_disk   = 7
-awaiting_reset  = 8
+awaiting_slot   = 7
+awaiting_start  = 8
+awaiting_disk   = 9
+awaiting_reset  = 10
 
         variable awaiting, 1
         variable key_queue, key_queue_size
@@ -25,20 +36,14 @@ awaiting_reset  = 8
         variable held_unshifted, 1
         variable repeat_timer, 1
         variable interrupted_sp, 2
+        variable frames, 1              ; modulo 256
+        variable clock, 1               ; frames that no tick has yet stood for
+        variable joystick, 1            ; 1 Kempston, 2 Sinclair, 3 cursor; anything else for none
 
-keys_start:
-        ld      hl,vector_table
-        ld      bc,257
-        ld      a,vector >> 8
-        call    fill
-        ld      a,0xC3                  ; JP
-        ld      (vector),a
-        ld      hl,interrupt
-        ld      (vector + 1),hl
-        ld      a,vector_table >> 8
-        ld      i,a
-        im      2
-        ei
+; In:       A = the key that left the title screen
+joystick_choose:
+        sub     '0'
+        ld      (joystick),a
         ret
 
 ; It has its own stack, so that code which moves data through SP loses only the two bytes below it.
@@ -54,6 +59,13 @@ interrupt:
         sub     1
         adc     a,0
         ld      (hl),a
+        ld      hl,frames
+        inc     (hl)
+        inc     hl                      ; clock
+        inc     (hl)
+        jr      nz,clock_counted
+        dec     (hl)
+clock_counted:
         ld      hl,key_rows
         ld      de,6
         ld      bc,0xFE00 + ula_port
@@ -66,6 +78,14 @@ key_row:
         add     hl,de
         rlc     b
         jr      c,key_row
+        ld      a,(joystick)            ; without a Kempston interface, its port gives junk
+        dec     a
+        jr      nz,keys_read
+        in      a,(kempston_port)
+        and     0x1F
+        cp      (hl)
+        call    nz,key_row_changed
+keys_read:
         pop     hl
         pop     de
         pop     bc
@@ -148,8 +168,8 @@ key_is_queued:
 
 ; Only a command repeats, and a repeat is never queued: the party stops when the key is let go.
 ; In:       A = what the key is for
-; Out:      A = key
-; Clobbers: F, HL
+; Out:      A = key; in place of a command, 0 for a second of real time
+; Clobbers: F, HL; BC, DE and the choice of bank too, if the view is animated
 key_wait:
         ld      (awaiting),a
 key_poll:
@@ -157,15 +177,36 @@ key_poll:
         jr      nz,key_take
         ld      a,(awaiting)
         dec     a
+        jr      nz,key_idle
+        ld      a,(game_is_real_time)
+        or      a
+        jr      z,key_repeat
+clock_read:
+        ld      hl,clock
+        di
+        ld      a,(hl)
+        sub     frames_a_second
+        jr      c,clock_waits
+        ld      (hl),a
+        ei
+        xor     a
+        ret
+clock_waits:
+        ei
+key_repeat:
         ld      hl,repeat_timer
-        or      (hl)
+        ld      a,(hl)
+        or      a
         jr      nz,key_idle
         ld      a,(held_key)
         or      a
         jr      z,key_idle
         ld      (hl),repeat_period
-        ret
+        jr      key_translate
 key_idle:
+        ld      a,(awaiting)
+        cp      awaiting_line + 1
+        call    c,view_animate
         halt
         jr      key_poll
 key_take:
@@ -177,9 +218,54 @@ key_take:
         ld      a,(awaiting)
         dec     a
         ld      a,(hl)
-        ret     z
+        jr      z,key_translate
         ld      hl,held_key
         ld      (hl),0
+        ld      hl,clock                ; it stands still in a menu
+        ld      (hl),0
+key_translate:
+        push    bc
+        ld      c,a
+        ld      a,(awaiting)
+        cp      awaiting_line
+        jr      z,key_translated
+        cp      awaiting_restart + 1
+        jr      nc,key_translated
+        ld      hl,sinclair_keys
+        ld      a,(joystick)
+        sub     2
+        jr      z,key_of_joystick
+        ld      hl,cursor_keys
+        dec     a
+        jr      nz,key_translated
+key_of_joystick:
+        ld      a,c
+        ld      b,5
+key_compare:
+        cp      (hl)
+        inc     hl
+        jr      z,key_is_joystick
+        djnz    key_compare
+        jr      key_translated
+key_is_joystick:
+        ld      a,key_fire + 1
+        sub     b
+        ld      c,a
+key_translated:
+        ld      a,c
+        pop     bc
+        ret
+
+; Left, down, up, right and fire.
+sinclair_keys:  .ascii  "68970"
+cursor_keys:    .ascii  "56780"
+
+; A = the row of `verbs` for the key in A; Z if there is none. Clobbers HL.
+verb_of_key:
+        ld      hl,game_verbs
+        call    add_a
+        ld      a,(hl)
+        or      a
         ret
 
 ; Puts the last key back. Clobbers AF.
@@ -194,10 +280,15 @@ key_untake:
 key_is_more:
         cp      ' '
         ret     z
+; Z if it confirms.
+key_is_enter:
         cp      key_enter
+        ret     z
+        cp      key_fire
         ret
 
-; For each half-row of the keyboard: which of its keys were down last time, then the keys. The shifts are 0.
+; For each half-row of the keyboard, and the Kempston port: which keys were down last time, then the keys.
+; The shifts are 0.
 key_rows:
         .byte   0, 0, 'z', 'x', 'c', 'v'
         .byte   0, 'a', 's', 'd', 'f', 'g'
@@ -207,3 +298,4 @@ key_rows:
         .byte   0, 'p', 'o', 'i', 'u', 'y'
         .byte   0, key_enter, 'l', 'k', 'j', 'h'
         .byte   0, ' ', 0, 'm', 'n', 'b'
+        .byte   0, key_right, key_left, key_down, key_up, key_fire

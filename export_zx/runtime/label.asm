@@ -1,78 +1,175 @@
-; Labels. Rules draw them all in every frame, and few change, so there are two ways to save the work: a label that is
-; the same as the last one on its line is not spelt, and a letter that is already there is not painted.
+; Labels. A frame only lists them, so that they neither delay the view nor show before a CLEAR drops them.
+;
+; Rules draw them all in every frame, and few change. So each is compared with the one that the last frame had in its
+; place in the list, and only those that differ are spelt; of those, only the letters that differ are painted.
+; An entry is its length, with bit 7 set if it is new, and that much of the stack: text, arguments, width, column, line.
 
-label_record_size = 16                  ; a line's part of label_cache: a length, then that much of the stack
+label_list_size = 500
+label_line_size = text_columns + 1
+label_place_size = 6
 
-        variable label_letters, label_lines*text_columns        ; 0 where the backdrop still shows
+        variable label_list, label_list_size
+        variable label_next, 2
+        variable label_last_end, 2      ; of the last frame's list; 0 if the list does not tell what the screen shows
+        variable labels_moved, 1        ; not 0 if any has another place than in the last frame
+        variable labels_painted, 1      ; not 0 if the list has overflowed in this frame
+        variable lines_touched, 1       ; a bit for each line modulo 8
         variable label_line, 1
         variable label_column, 1
-        variable label_width, 1
+        slow_variable label_margin, 1
+        slow_variable label_letters, label_lines*label_line_size        ; 0 where the backdrop still shows
 
-labels_reset:
-        xor     a
-        ld      hl,label_cache
-        ld      bc,256
-        call    fill
+; Clobbers: AF, BC, DE, HL
+labels_forget:
         ld      hl,label_letters
-        ld      bc,label_lines * text_columns
-        jp      fill
+        ld      bc,label_lines * label_line_size
+        xor     a
+        call    fill
+        ld      h,a
+        ld      l,a
+        ld      (label_last_end),hl
+        ret
 
-; The record is the stack's bytes from the text to the column's low byte. A line outside the labels may be taken for
-; another one here, but then nothing is drawn, which is right for it.
 op_draw_label:
         push    hl
         ld      a,(bc)
+        inc     bc
         push    bc
         add     a,a
-        add     a,5
+        add     a,label_place_size + 2
+label_has_room:
         ld      c,a
         ld      b,0
-        ld      hl,3
-        add     hl,sp
+        ld      hl,(label_next)
         add     hl,bc
-        ld      a,(hl)                  ; the line
-        .rept   4
-        add     a,a
-        .endr
-        ld      e,a
-        ld      d,label_cache >> 8
-        ld      a,(de)
-        cp      c
-        jr      nz,label_is_new
+        ld      de,label_list + label_list_size - 1
+        ex      de,hl
+        sbc     hl,de
+        jr      c,label_overflows
+        inc     de
+        ld      (label_next),de
+        ld      hl,1
+        add     hl,sp
+        add     hl,bc                   ; both are compared from their ends
+        push    hl
+        ex      de,hl
+        scf
         sbc     hl,bc
-        dec     hl
+        cp      (hl)
+        jr      nz,label_is_moved
+        add     hl,bc
+        ex      de,hl
 label_compare:
-        inc     e
         ld      a,(de)
-        cpi
-        jr      nz,label_is_new
+        dec     de
+        cpd
+        jr      nz,label_differs
         jp      pe,label_compare
+label_listed:
+        pop     hl
         pop     bc
-        inc     bc
-        ld      de,3
-        add     hl,de
+        inc     hl
         ld      sp,hl
         pop     hl
         next
-label_is_new:
-        pop     bc
-        call    phrase_begin
-        push    bc
-        call    label_place
-        call    c,label_record
-        call    c,label_draw
-        pop     bc
-        ld      sp,(phrase_end)
-        .rept   4
-        pop     hl
-        .endr
+label_overflows:
+        push    af
+        ld      (labels_moved),a
+        call    labels_paint
+        ld      a,1
+        ld      (labels_painted),a
         restore_code
-        next
+        pop     af
+        jr      label_has_room
+label_differs:                          ; C bytes lie before the one that differs
+        ex      de,hl
+        or      a
+        sbc     hl,bc
+        ld      a,(hl)
+        sub     label_place_size + 1
+        cp      c
+        ld      a,(hl)
+        jr      nc,label_store
+label_is_moved:
+        ld      (labels_moved),a
+label_store:
+        ld      c,a
+        or      0x80
+        ld      (hl),a
+        inc     hl
+        ex      de,hl
+        ld      hl,4
+        add     hl,sp
+        ldir
+        jr      label_listed
 
-; Takes the label's place from the stack, and cuts its width at the screen's edge.
-; Out:      carry if there is anything to draw
+; Paints what is new in the list, and what later labels may have on the same lines. Then the list starts again.
+; Clobbers: AF, BC, DE, HL, and the choice of bank
+labels_paint:
+        call    screen_settle
+        ld      a,(labels_moved)
+        add     a,0xFF
+        sbc     a,a
+        ld      (lines_touched),a
+        ld      hl,label_list
+label_next_entry:
+        ld      de,(label_next)
+        ld      a,l
+        cp      e
+        jr      nz,label_entry
+        ld      a,h
+        cp      d
+        jr      nz,label_entry
+labels_restart:
+        ld      hl,label_list
+        ld      (label_next),hl
+        ret
+label_entry:
+        ld      c,(hl)
+        res     7,(hl)
+        push    hl
+        ld      a,(hl)
+        dec     a
+        call    add_a
+        ld      a,(hl)                  ; the line
+        inc     hl
+        inc     hl
+        ex      (sp),hl
+        and     7
+        ld      e,a
+        ld      d,bit_masks >> 8
+        ld      a,(de)
+        ld      b,a
+        ld      a,(lines_touched)
+        ld      e,a
+        and     b
+        jr      nz,label_is_due
+        bit     7,c
+        jr      z,label_entry_done
+label_is_due:
+        ld      a,e
+        or      b
+        ld      (lines_touched),a
+        inc     hl
+        ld      e,(hl)
+        inc     hl
+        ld      d,(hl)
+        pop     hl
+        push    hl
+        ld      bc,-label_place_size
+        add     hl,bc
+        ld      (phrase_end),hl
+        push    de
+        call    label_place
+        pop     hl
+        call    c,label_draw
+label_entry_done:
+        pop     hl
+        jr      label_next_entry
+
+; Reads the label's place at HL, and cuts its width at the screen's edge.
+; Out:      carry if there is anything to draw; A = width
 label_place:
-        ld      hl,(phrase_end)
         ld      e,(hl)                  ; width
         inc     hl
         ld      d,(hl)
@@ -106,43 +203,13 @@ label_place:
 label_is_cut:
         ld      a,c
 label_fits:
-        ld      (label_width),a
         scf
         ret
 
-; Makes the label the record of line B, or leaves the line without one if it has too many arguments.
-; Out:      carry
-label_record:
-        ld      a,b
-        .rept   4
-        add     a,a
-        .endr
-        ld      e,a
-        ld      d,label_cache >> 8
-        xor     a
-        ld      (de),a
-        ld      b,a
-        ld      hl,4                    ; past this call and the program counter
-        add     hl,sp
-        ld      a,(phrase_end)
-        sub     l
-        add     a,3
-        cp      label_record_size
-        ccf
-        ret     c
-        ld      c,a
-        ld      (de),a
-        inc     e
-        ldir
-        scf
-        ret
-
+; In:       HL = text, A = width
 label_draw:
-        ld      hl,4
-        add     hl,sp
-        fetch_word
+        push    af
         call    prompt_begin
-        ld      a,(label_width)
         ld      b,a
         inc     b
         call    phrase_print
@@ -153,48 +220,63 @@ label_pad:
         djnz    label_pad
 
         ld      a,(label_line)
-        ld      l,a
-        add     a,a
-        add     a,a
-        add     a,l
-        add     a,l
-        add     a,l
-        ld      e,a
-        ld      d,b
-        add     a,a
-        ld      l,a
-        ld      h,b
+        ld      b,a
+        inc     b
+        ld      hl,label_letters - label_line_size
+        ld      de,label_line_size
+label_seek:
         add     hl,de
-        add     hl,hl                   ; line * 42
-        ld      de,label_letters
-        add     hl,de
+        djnz    label_seek
+        ld      (label_row + 1),hl
         ld      a,(label_column)
         ld      c,a
         add     hl,bc
         ld      de,line_buffer
-        ld      a,(label_width)
+        pop     af
         ld      b,a
 label_letter:
         ld      a,(de)
         cp      (hl)
-        call    nz,label_repaint
+        jr      nz,label_change
         inc     de
         inc     hl
         inc     c
         djnz    label_letter
         ret
-
-; In:       A = letter, C = column, HL = its byte of label_letters
-label_repaint:
+label_change:                           ; a stretch of letters that differ, from column C
+        ld      a,c
+        add     a,a
+        add     a,c
+        inc     a
+        rra
+        srl     a
+        ld      (label_first + 1),a     ; (2 + 6 * column) / 8
+label_change_letter:
+        ld      a,(de)
+        cp      (hl)
+        jr      z,label_changed
         ld      (hl),a
+        inc     de
+        inc     hl
+        inc     c
+        djnz    label_change_letter
+label_changed:
         push    bc
         push    de
         push    hl
-        ld      e,a
+        ld      a,c
+        call    byte_after
+        ld      ixl,a
         ld      a,(label_line)
         ld      b,a
-        call    letter_replace
+label_first:
+        ld      c,0
+label_row:
+        ld      hl,0
+        call    bytes_paint
         pop     hl
         pop     de
         pop     bc
+        inc     b
+        djnz    label_letter
         ret

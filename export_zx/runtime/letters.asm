@@ -1,61 +1,5 @@
-; Paints letters of 6 x 8 pixels. Column 0 is at x = 2, so letters start at bits 2, 0, 6 and 4 of a byte in turn.
-
-; ORs the eight rows of letter E into the byte column at HL. Each row is rotated right by `right` bits (left if that
-; is negative) and masked by `mask`. Clobbers AF and D.
-        .macro  paint_rows right, mask
-        ld      d,font >> 8
-        .set    rows_left, 8
-        .rept   8
-        ld      a,(de)
-        .if     \right < 0
-        .rept   -(\right)
-        add     a,a
-        .endr
-        .elseif \right > 4
-        .rept   8 - \right
-        rlca
-        .endr
-        .else
-        .rept   \right
-        rrca
-        .endr
-        .endif
-        .if     \mask != 0xFF
-        and     \mask
-        .endif
-        or      (hl)
-        ld      (hl),a
-        .set    rows_left, rows_left - 1
-        .if     rows_left
-        inc     d
-        inc     h
-        .endif
-        .endr
-        ld      a,h
-        sub     7
-        ld      h,a
-        .endm
-
-; In:       E = letter, HL = the top screen byte where it starts
-; Clobbers: AF, D
-paint_at_bit_2:
-        paint_rows 2, 0xFF
-        ret
-paint_at_bit_0:
-        paint_rows 0, 0xFF
-        ret
-paint_at_bit_6:
-        paint_rows 6, 0x03
-        inc     l
-        paint_rows -2, 0xFF
-        dec     l
-        ret
-paint_at_bit_4:
-        paint_rows 4, 0x0F
-        inc     l
-        paint_rows -4, 0xFF
-        dec     l
-        ret
+; Paints letters of 6 x 8 pixels. Column 0 is at x = 2, so three bytes of the screen hold four letters, and each byte
+; is made of two neighbours. A byte is written once, whole, so nothing flickers.
 
 ; HL = the first screen byte of line A. Clobbers AF.
 line_address:
@@ -71,100 +15,174 @@ line_address:
         ld      l,a
         ret
 
-        .macro  paint_next painter
-        ld      a,(bc)
-        or      a
+; Paints the byte column at DE from letter C, which is read through BC, and letter L, through HL. Then moves DE on,
+; and returns if it has come to IXL.
+        .macro  paint_byte step
+        ld      h,font >> 8
+        ld      b,h
+        .rept   7
+        \step
+        ld      (de),a
+        inc     b
+        inc     h
+        inc     d
+        .endr
+        \step
+        ld      (de),a
+        ld      a,d
+        sub     7
+        ld      d,a
+        inc     e
+        ld      a,e
+        cp      ixl
         ret     z
-        inc     bc
-        ld      e,a
-        cp      ' '
-        call    nz,\painter
         .endm
 
-; Clears line A and paints on it the letters at BC, up to a 0.
-; Clobbers: AF, BC, DE, HL
-line_paint:
-        call    line_address
-        push    hl
-        ld      e,l
-        ld      d,8
-        xor     a
-line_clear_row:
-        ld      l,e
-        .rept   32
-        ld      (hl),a
-        inc     l
-        .endr
-        inc     h
-        dec     d
-        jr      nz,line_clear_row
-        pop     hl
-line_paint_four:
-        paint_next paint_at_bit_2
-        inc     l
-        paint_next paint_at_bit_0
-        paint_next paint_at_bit_6
-        inc     l
-        paint_next paint_at_bit_4
-        inc     l
-        jr      line_paint_four
-
-; Replaces one letter, and leaves the pixels around it.
-; In:       E = letter, B = line, C = column
-; Clobbers: AF, BC, D, HL
-letter_replace:
-        ld      a,c
-        and     3
-        add     a,a
-        add     a,a
-        ld      hl,letter_phases
-        call    add_a
+        .macro  take_letter register
+        exx
         ld      a,(hl)
         inc     hl
+        exx
+        ld      \register,a
+        .endm
+
+; The last two pixels of C, and all of L.
+        .macro  first_of_three
+        ld      a,(bc)
+        rrca
+        rrca
+        and     3
+        or      (hl)
+        rrca
+        rrca
+        .endm
+
+; All of L, and the first two pixels of C.
+        .macro  second_of_three
+        ld      a,(bc)
+        rlca
+        rlca
+        and     3
+        or      (hl)
+        .endm
+
+; The last four pixels of L, and the first four of C.
+        .macro  third_of_three
+        ld      a,(bc)
+        rlca
+        rlca
+        xor     (hl)
+        and     0xC3
+        xor     (hl)
+        rlca
+        rlca
+        .endm
+
+; In:       HL = the letters of a line, with a blank one on each side; B = line; C, IXL = first byte, and last + 1
+; Clobbers: AF, BC, DE, HL, HL', IXL
+bytes_paint:
         push    hl
-        ld      h,(hl)
-        ld      l,a
-        ex      (sp),hl                 ; the painter, which RET will call
-        inc     hl
-        ld      a,c
-        add     a,a
-        add     a,c
-        inc     a
-        rra
-        srl     a
-        ld      d,a                     ; (2 + 6 * column) / 8
         ld      a,b
-        ld      b,(hl)
-        inc     hl
-        ld      c,(hl)
         call    line_address
         ld      a,l
-        or      d
-        ld      l,a
+        add     a,ixl
+        ld      ixl,a
+        ld      a,l
+        add     a,c
+        ld      e,a
         ld      d,h
-letter_erase_row:
-        ld      a,(hl)
-        and     b
+        pop     hl
+        ld      a,c
+        ld      bc,4
+bytes_seek:
+        sub     3
+        jr      c,bytes_found
+        add     hl,bc
+        jr      bytes_seek
+bytes_found:                            ; A is -3, -2 or -1, and HL the first of that byte's four letters
+        dec     hl
+        add     a,2
+        jp      m,bytes_placed
+        inc     hl
+        inc     hl
+        jr      z,bytes_placed
+        inc     hl
+bytes_placed:
+        ld      c,(hl)
+        push    hl
+        exx
+        pop     hl
+        inc     hl
+        exx
+        jp      m,paint_first
+        jp      nz,paint_third
+        ld      l,c
+        jp      paint_second_known
+paint_first:
+        take_letter l
+        paint_byte first_of_three
+        take_letter l
+paint_second_known:
+        take_letter c
+        paint_byte second_of_three
+paint_third:
+        ld      l,c
+        take_letter c
+        paint_byte third_of_three
+        jp      paint_first
+
+; Paints line A with the letters at HL, which are as for bytes_paint; those after the last are 0.
+; Clobbers: AF, BC, DE, HL, HL', IXL
+line_paint:
+        ld      b,a
+        push    hl
+        ld      de,text_columns
+        add     hl,de
+        xor     a
+line_measure:
+        dec     hl
+        cp      (hl)
+        jr      nz,line_measured
+        dec     e
+        jr      nz,line_measure
+line_measured:
+        pop     hl
+        ld      a,e
+        call    byte_after
+        push    bc
+        push    af
+        ld      ixl,a
+        ld      c,0
+        call    bytes_paint
+        pop     de
+        pop     af
+        call    line_address
+        ld      a,l
+        add     a,d
+        ld      l,a
+        ld      a,32
+        sub     d
+        ret     z
+        ld      b,a
+        ld      c,h
+        xor     a
+line_clear_byte:
+        .rept   7
         ld      (hl),a
-        inc     l
-        ld      a,(hl)
-        and     c
-        ld      (hl),a
-        dec     l
         inc     h
-        ld      a,h
-        and     7
-        jr      nz,letter_erase_row
-        ld      h,d
+        .endr
+        ld      (hl),a
+        ld      h,c
+        inc     l
+        djnz    line_clear_byte
         ret
 
-; For each column modulo 4: its painter, and the pixels of two bytes that are not the letter's.
-letter_phases:
-        .word   paint_at_bit_2
-        .byte   0xC0, 0xFF
-        .word   paint_at_bit_0
-        .byte   0x03, 0xFF
-        .word   paint_at_bit_6
-        .byte   0xFC, 0x0F
-        .word   paint_at_bit_4
-        .byte   0xF0, 0x3F
+; A = the first byte of a line that no letter before column A touches. Clobbers F and D.
+byte_after:
+        ld      d,a
+        add     a,a
+        add     a,d
+        add     a,4                     ; (2 + 6 * column + 7) / 8
+        rra
+        srl     a
+        ret

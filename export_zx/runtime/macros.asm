@@ -48,7 +48,7 @@
         adc     a,e
         .endm
 
-; Looks up a text or a picture. A directory has a far address in each four bytes.
+; Looks up an entry of a directory, which has a far address in each four bytes.
 ; In:       HL = its number
 ; Out:      A:HL = its far address
 ; Clobbers: F, DE
@@ -74,4 +74,11 @@
         .global \name
         .set    \name, variables_end
         .set    variables_end, variables_end + \size
+        .endm
+
+        .set    slow_variables_end, slow_variables
+        .macro  slow_variable name, size
+        .global \name
+        .set    \name, slow_variables_end
+        .set    slow_variables_end, slow_variables_end + \size
         .endm

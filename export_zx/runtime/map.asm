@@ -1,6 +1,6 @@
 ; Opcodes of the map. Cells are read where they lie in the pages, and the headers of four zones are cached.
 ;
-; A zone's cells lie in one page: a word for each y, which is the place in that page of its 40 cells. They are runs,
+; A zone's cells lie in one page: a word for each y, the distance from its high byte to its 40 cells. They are runs,
 ; each a byte of bits * 16 + 16 - length; or, if bit 15 of the word is set, two cells a byte, the first one low.
 
 zone_header_size = 64
@@ -11,49 +11,64 @@ zone_around     = 8                     ; 9 words
 zone_palette    = 32                    ; 8 words
 zone_filter     = 48                    ; bit x % 8 of byte y % 16 is set if an encounter may be there
 
-        variable scan_zone, 2           ; what next_in_zone gave last, and where its stream stood then
-        variable scan_row, 2
-        variable scan_at, 2
-        variable scan_block, 2
+        variable zone_last, 1           ; the low address of the header that was used last
+        variable zone_victim, 1
 
 ; In:       DE = zone
 ; Out:      HL = its header + 1
 ; Clobbers: AF, and the choice of bank
 zone_header:
-        ld      a,e
-        rrca
-        rrca
-        and     0xC0
+        ld      a,(zone_last)
         ld      l,a
         ld      h,zone_cache >> 8
         ld      a,(hl)
         inc     l
         cp      e
-        jr      nz,zone_missed
+        jr      nz,zone_try_next
         ld      a,(hl)
         cp      d
         ret     z
+zone_try_next:
+        ld      a,l
+        add     a,zone_header_size - 1
+        ld      l,a
+        ld      a,(zone_last)
+        cp      l
+        jr      z,zone_missed
+        ld      a,(hl)
+        cp      e
+        jr      z,zone_maybe
+        inc     l
+        jr      zone_try_next
+zone_maybe:
+        inc     l
+        ld      a,(hl)
+        cp      d
+        jr      nz,zone_try_next
+zone_found:
+        ld      a,l
+        dec     a
+        ld      (zone_last),a
+        ret
 zone_missed:
         push    bc
         push    de
-        push    hl
         ex      de,hl
-        xor     a
-        .rept   6
-        add     hl,hl
-        rla
-        .endr
-        add_far game_zones
+        look_up game_zones
         call    far_map
-        pop     de
+        ld      a,(zone_victim)
+        add     a,zone_header_size
+        ld      (zone_victim),a
+        ld      e,a
+        ld      d,zone_cache >> 8
         push    de
-        dec     e
         call    copy_32
         call    copy_32
         pop     hl
+        inc     l
         pop     de
         pop     bc
-        ret
+        jr      zone_found
 
 op_cell_offset:
         ld      a,l
@@ -76,6 +91,22 @@ op_cell_offset:
         push    de
         next
 cell_crosses:
+        call    cell_cross
+        restore_code
+        ld      a,d
+        or      e
+        jr      nz,cell_reached
+cell_is_null:
+        ld      h,a
+        ld      l,a
+cell_reached:
+        push    de
+        next
+
+; In:       DE = zone, HL = a place up to a zone away from it
+; Out:      DE = the zone that holds it or 0, HL = its place there
+; Clobbers: AF, and the choice of bank
+cell_cross:
         push    bc
         ld      c,0
         ld      a,h
@@ -100,16 +131,7 @@ cell_crosses:
         ld      d,(hl)
         pop     hl
         pop     bc
-        restore_code
-        ld      a,d
-        or      e
-        jr      nz,cell_reached
-cell_is_null:
-        ld      h,a
-        ld      l,a
-cell_reached:
-        push    de
-        next
+        ret
 
 ; Brings the coordinate in A into its zone, and adds 0, 1 or 2 to C for the zone before, this one or the one after.
 cell_wrap:
@@ -156,28 +178,7 @@ cell_read:
         or      a
         jr      nz,cell_maybe_edited
 cell_unedited:
-        inc     l
-        ld      a,b
-        add     a,a
-        add     a,(hl)
-        ld      e,a
-        inc     hl
-        ld      a,0
-        adc     a,(hl)
-        ld      d,a
-        inc     l
-        ld      a,(hl)
-        ex      de,hl
-        call    far_map
-        ld      e,(hl)
-        inc     hl
-        ld      d,(hl)
-        ld      a,h
-        xor     d
-        and     0xF8
-        xor     d
-        ld      h,a
-        ld      l,e
+        call    line_locate
         bit     7,d
         jr      nz,cell_in_nibbles
         dec     hl
@@ -216,6 +217,127 @@ cell_maybe_edited:
         jr      cell_unedited
 cell_edited:
         pop     bc
+        ret
+
+; In:       HL = a zone's header + 1, B = y
+; Out:      HL = that line, bit 7 of D = its form
+; Clobbers: AF, E
+line_locate:
+        inc     l
+        ld      e,(hl)
+        inc     l
+        ld      d,(hl)
+        inc     l
+        ld      a,(hl)
+        ex      de,hl
+        call    far_map
+        ld      e,b
+        ld      d,0
+        add     hl,de
+        add     hl,de
+        ld      e,(hl)
+        inc     hl
+        ld      d,(hl)
+        ld      a,d
+        res     7,d
+        add     hl,de
+        ld      d,a
+        ret
+
+        slow_variable line_cells, zone_side
+
+; Unpacks a line of cells to line_cells.
+; In:       DE = zone, B = y
+; Out:      HL = the zone's header + 1
+; Clobbers: AF, and the choice of bank
+line_read:
+        call    zone_header
+        push    hl
+        push    bc
+        push    de
+        call    line_locate
+        bit     7,d
+        ld      de,line_cells
+        jr      nz,line_nibbles
+line_run:
+        ld      a,(hl)
+        cpl
+        and     15
+        inc     a
+        ld      b,a
+        ld      a,(hl)
+        inc     hl
+        call    upper_nibble
+line_run_cell:
+        ld      (de),a
+        inc     de
+        djnz    line_run_cell
+        ld      a,e
+        cp      (line_cells + zone_side) & 0xFF
+        jr      nz,line_run
+        jr      line_unpacked
+line_nibbles:
+        ld      b,zone_side / 2
+line_nibble:
+        ld      a,(hl)
+        and     15
+        ld      (de),a
+        inc     de
+        ld      a,(hl)
+        inc     hl
+        call    upper_nibble
+        ld      (de),a
+        inc     de
+        djnz    line_nibble
+line_unpacked:
+        pop     de
+        pop     bc
+        push    bc
+        ld      hl,edit_count
+        ld      c,(hl)
+        inc     c
+line_edit:                              ; HL is the byte before the entry
+        dec     c
+        jr      z,line_edited
+        push    bc
+        inc     hl
+        ld      a,(hl)
+        xor     e
+        ld      c,a
+        inc     hl
+        ld      a,(hl)
+        xor     d
+        or      c
+        inc     hl
+        ld      c,(hl)
+        inc     hl
+        jr      nz,line_edit_passed
+        ld      a,(hl)
+        cp      b
+line_edit_passed:
+        inc     hl
+        jr      nz,line_edit_next
+        ld      a,(hl)
+        push    hl
+        ld      hl,line_cells
+        ld      b,0
+        add     hl,bc
+        ld      (hl),a
+        pop     hl
+line_edit_next:
+        pop     bc
+        jr      line_edit
+line_edited:
+        pop     bc
+        pop     hl
+        ret
+
+upper_nibble:
+        rrca
+        rrca
+        rrca
+        rrca
+        and     15
         ret
 
 ; In:       DE = zone, BC = place
@@ -288,6 +410,7 @@ op_cell_write:
 edit_store:
         pop     af
         ld      (hl),a
+        call    routes_forget
         pop     bc
         jp      jump_passed
 edits_full:
@@ -295,136 +418,3 @@ edits_full:
         pop     bc
         jp      op_fault
 
-        variable scan_after, 2
-
-op_next_in_cell:
-        ld      (scan_after),hl
-        pop     hl
-        pop     de
-        push    bc
-        ld      b,h
-        ld      c,l
-        ld      a,d
-        or      e
-        jr      z,scan_found_none
-        call    zone_header
-        ld      a,c
-        and     7
-        ld      e,a
-        ld      d,bit_masks >> 8
-        ld      a,(de)
-        ld      d,a
-        ld      e,l
-        ld      a,b
-        and     15
-        add     a,zone_filter - 1
-        add     a,l
-        ld      l,a
-        ld      a,(hl)
-        and     d
-        jr      z,scan_found_none
-        ld      l,e
-        call    scan_open
-cell_scan:
-        ld      a,(hl)
-        inc     l
-        cp      c
-        jr      z,cell_scan_same_x
-cell_scan_pass:
-        inc     a
-        jr      z,scan_found_none       ; the last entry's place is #FFFF
-        inc     l
-        inc     l
-        inc     l
-        call    z,scan_next_block
-        jr      cell_scan
-cell_scan_same_x:
-        ld      a,(hl)
-        cp      b
-        jr      nz,cell_scan_pass
-        call    scan_entry
-        jr      nc,cell_scan
-        ex      de,hl
-        jr      scan_done
-scan_found_none:
-        ld      hl,0
-scan_done:
-        pop     bc
-        restore_code
-        next
-
-; A loop asks for one row after another, so the search goes on from the last answer when it can.
-op_next_in_zone:
-        ld      (scan_after),hl
-        pop     de
-        push    bc
-        ld      a,d
-        or      e
-        jr      z,scan_found_none
-        ld      bc,(scan_row)
-        sbc     hl,bc
-        jr      nz,zone_scan_afresh
-        ld      hl,(scan_zone)
-        sbc     hl,de
-        jr      nz,zone_scan_afresh
-        ld      hl,(scan_at)
-        ld      (stream_at),hl
-        ld      hl,(scan_block)
-        ld      (stream_block),hl
-        call    stream_resume
-        jr      zone_scan
-zone_scan_afresh:
-        ld      (scan_zone),de
-        call    zone_header
-        call    scan_open
-zone_scan:
-        ld      a,(hl)
-        inc     l
-        inc     a
-        jr      z,zone_scan_ended
-        call    scan_entry
-        jr      nc,zone_scan
-        ld      (scan_row),de
-        ld      (scan_at),hl
-        ld      hl,(stream_block)
-        ld      (scan_block),hl
-        ex      de,hl
-        jr      scan_done
-zone_scan_ended:
-        ld      hl,0
-        ld      (scan_zone),hl
-        jr      scan_done
-
-; In:       HL = a zone's header + 1
-; Out:      HL = its first encounter
-; Clobbers: AF, DE
-scan_open:
-        ld      de,zone_encounters - 1
-        add     hl,de
-        ld      e,(hl)
-        inc     l
-        ld      d,(hl)
-        inc     l
-        ld      a,(hl)
-        ex      de,hl
-        jp      stream_open
-
-; In:       HL = an entry + 1
-; Out:      DE = its row, carry if that is above scan_after, HL = the next entry
-; Clobbers: A
-scan_entry:
-        inc     l
-        ld      e,(hl)
-        inc     l
-        ld      d,(hl)
-        inc     l
-        call    z,scan_next_block
-        ld      a,(scan_after)
-        sub     e
-        ld      a,(scan_after + 1)
-        sbc     a,d
-        ret
-
-scan_next_block:
-        ld      (stream_at),hl
-        jp      stream_next_block

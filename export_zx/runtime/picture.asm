@@ -106,6 +106,7 @@ picture_fills_end:
         picture_next
 
         variable picture_block, 2       ; the upper two bytes of the far address that is being read
+        variable picture_number, 2      ; these three lie as first_picture does
         variable picture_x, 2
         variable picture_y, 2
         variable clip_view_row, 1
@@ -136,22 +137,26 @@ op_draw_picture:
         or      l
         jr      z,picture_drawn
 picture_chosen:
-        ld      (view_is_used),a
+        ld      (frame_has_view),a
         push    bc
-        look_up game_pictures
-        ld      c,h
-        ld      b,a
-        ld      (picture_block),bc
-        call    far_map
-        call    picture_draw
+        ld      a,(view_is_used)
+        inc     a
+        call    nz,view_take_for
+        call    z,picture_draw
+picture_drawn_all:
         pop     bc
         restore_code
 picture_drawn:
         pop     hl
         next
 
-; Draws the picture at HL at picture_x and picture_y.
+; Draws picture HL at picture_x and picture_y.
 picture_draw:
+        look_up game_pictures
+        ld      c,h
+        ld      b,a
+        ld      (picture_block),bc
+        call    far_map
         ld      b,(hl)                  ; width
         inc     hl
         ld      c,(hl)                  ; height

@@ -3,9 +3,14 @@
 ; A page's handle is the address of its byte in page_table. That byte is 0 while the page is on the disk only.
 ; Otherwise its top five bits are those of the slot's address, and the low three are the bank to select.
 ; An address in a slot lasts until the next page is mapped, but the page of the running code is never evicted.
+;
+; To learn which pages are in use, each wait for the player puts the unpinned ones to sleep: the byte becomes the
+; slot's number from 1, and the next use wakes it. The page that has slept longest is evicted. Among equals the choice
+; is random, since any fixed order would miss every page of a view that needs one more than there are slots.
 
-        variable slot_owners, 2*max_slots       ; handles
-        variable next_victim, 1
+first_awake     = 0x40
+
+        variable slot_owners, 3*max_slots       ; a handle, and the waits that it has slept through
         variable code_page, 2
         variable code_bank, 1
         variable stream_at, 2                   ; in its slot
@@ -31,8 +36,8 @@ far_map:
         page_handle
 page_map:
         ld      a,(de)
-        or      a
-        call    z,page_fetch
+        cp      first_awake
+        call    c,page_fetch
         ld      e,a
         xor     h
         and     0xF8
@@ -45,36 +50,40 @@ slot_select:
         select_bank
         ret
 
-; Reads a page into the next slot in turn.
-; In:       DE = handle
-; Out:      A = its byte of page_table
+; A:HL = the far address that is stored at HL. Clobbers DE.
+far_fetch:
+        ld      e,(hl)
+        inc     hl
+        ld      d,(hl)
+        inc     hl
+        ld      a,(hl)
+        ex      de,hl
+        ret
+
+; Wakes a page, or brings it into a slot.
+; In:       DE = handle, A = its byte of page_table
+; Out:      A = its new byte
 page_fetch:
         push    bc
         push    hl
-        push    de
-victim_next:
-        ld      a,(next_victim)
         ld      c,a
-        inc     a
-        ld      hl,game_slot_count
-        cp      (hl)
-        jr      c,victim_chosen
-        ld      a,(game_pinned)
-victim_chosen:
-        ld      (next_victim),a
-        call    slot_owner_address
-        fetch_word
-        ex      de,hl
-        ld      hl,(code_page)
-        or      a
-        sbc     hl,de
-        jr      z,victim_next
-        xor     a
-        ld      (de),a
-
-        pop     de
+        dec     c
+        call    m,page_bring
         call    slot_assign
-        push    af
+        pop     hl
+        pop     bc
+        ret
+
+; In:       DE = handle
+; Out:      C = the slot that now holds the page
+page_bring:
+        push    de
+        call    slot_vacate
+        pop     de
+        push    de
+        push    bc
+        call    slot_assign
+        ld      c,a
         ld      a,d                     ; from the handle back to the far address
         sub     page_table >> 8
         add     a,a
@@ -89,13 +98,122 @@ victim_chosen:
         ld      a,e
         and     0xF8
         ld      e,a
-        pop     af
-        push    af
+        ld      hl,(game_routes + 1)
+        scf
+        sbc     hl,de
+        jr      nc,page_read
+        ld      a,c                     ; a page of routes starts blank
+        call    slot_start
+        ld      bc,route_tags_size
+        xor     a
+        call    fill
+        jr      page_brought
+page_refused:
+        push    bc
+        push    de
+        call    disk_complain
+        pop     de
+        pop     bc
+page_read:
+        push    bc
+        push    de
+        ld      a,c
         ld      b,8
         call    pages_read
-        pop     af
+        ld      c,0
+        call    checksum
+        ex      de,hl
         pop     hl
+        push    hl
+        .rept   2
+        srl     h
+        rr      l
+        .endr
+        ld      bc,(game_page_sums)
+        add     hl,bc
+        fetch_word
+        call    differ
+        pop     de
         pop     bc
+        jr      c,page_refused
+page_brought:
+        pop     bc
+        pop     de
+        ret
+
+; Out:      C = a slot that holds no page
+; Clobbers: AF, B, DE, HL
+slot_vacate:
+        ld      b,0                     ; the best score so far, with its slot in IXL
+        call    slot_first_unpinned
+slot_judge:
+        call    slot_is_running
+        jr      z,slot_judged
+        ld      a,r
+        rrca
+        xor     l
+        and     7
+        or      (hl)
+        cp      b
+        jr      c,slot_judged
+        ld      b,a
+        ld      ixl,c
+slot_judged:
+        call    slot_next
+        jr      c,slot_judge
+        ld      c,ixl
+        call    slot_owner_address
+        fetch_word
+        ld      (hl),0                  ; the handle of an empty slot is 0, in the ROM
+        ret
+
+; Clobbers: AF, C, DE, HL
+pool_age:
+        call    slot_first_unpinned
+        ret     nc
+slot_age:
+        call    slot_is_running
+        jr      z,slot_aged
+        ld      a,c
+        inc     a
+        ld      (de),a
+        ld      a,(hl)
+        add     a,8
+        jr      c,slot_aged
+        ld      (hl),a
+slot_aged:
+        call    slot_next
+        jr      c,slot_age
+        ret
+
+; These two step through the slots: C = slot, HL = its entry of slot_owners, and carry unless it is past the last.
+slot_first_unpinned:
+        ld      a,(game_pinned)
+        ld      c,a
+        call    slot_owner_address
+        jr      slot_exists
+slot_next:
+        inc     hl
+        inc     c
+slot_exists:
+        ld      a,(game_slot_count)
+        scf
+        sbc     a,c
+        ccf
+        ret
+
+; In:       HL = an entry of slot_owners
+; Out:      DE = its handle, HL = its age, Z if it holds the running code
+slot_is_running:
+        ld      e,(hl)
+        inc     hl
+        ld      d,(hl)
+        inc     hl
+        ld      a,(code_page)
+        cp      e
+        ret     nz
+        ld      a,(code_page + 1)
+        cp      d
         ret
 
 ; HL = the entry of slot_owners for slot C. Clobbers AF.
@@ -103,6 +221,7 @@ slot_owner_address:
         ld      hl,slot_owners
         ld      a,c
         add     a,a
+        add     a,c
         jp      add_a
 
 ; In:       C = slot, DE = handle
@@ -112,6 +231,8 @@ slot_assign:
         ld      (hl),e
         inc     hl
         ld      (hl),d
+        inc     hl
+        ld      (hl),0
         ld      hl,game_slots
         ld      a,c
         call    add_a
@@ -119,15 +240,20 @@ slot_assign:
         ld      (de),a
         ret
 
-; In:       A = the first slot's name, B = sectors, DE = far address / 256
-; Clobbers: AF, C, DE, HL
-pages_read:
+; Selects the bank of the slot whose name is A. Out: HL = its first byte. Clobbers AF.
+slot_start:
         ld      l,a
         and     0xF8
         ld      h,a
         ld      a,l
         ld      l,0
-        call    slot_select
+        jp      slot_select
+
+; In:       A = the first slot's name, B = sectors, DE = far address / 256
+; Out:      HL = where they are
+; Clobbers: AF, C, DE
+pages_read:
+        call    slot_start
         ld      a,e
         and     0x7F
         ld      c,a
@@ -136,61 +262,6 @@ pages_read:
         rla
         add     a,first_page_file
         jp      file_read_from
-
-; Gives slot n page n. It goes from the disk's start to its end, with one read for slots that lie side by side.
-pool_fill:
-        ld      a,(game_pinned)
-        ld      (next_victim),a
-        ld      c,0
-pool_burst:
-        ld      b,0
-        call    slot_give_own_page
-        push    af
-        push    de
-pool_extend:
-        ld      a,b
-        add     a,8
-        ld      b,a
-        inc     c
-        ld      a,(game_slot_count)
-        cp      c
-        jr      z,pool_read
-        ld      a,c
-        and     15
-        jr      z,pool_read             ; the next page is in another file
-        ld      a,(hl)
-        add     a,8
-        inc     hl
-        cp      (hl)
-        jr      nz,pool_read
-        call    slot_give_own_page
-        jr      pool_extend
-pool_read:
-        pop     de
-        pop     af
-        push    bc
-        call    pages_read
-        pop     bc
-        ld      a,(game_slot_count)
-        cp      c
-        jr      nz,pool_burst
-        ret
-
-; In:       C = slot
-; Out:      A and HL as from slot_assign, DE = the far address of page C / 256
-slot_give_own_page:
-        ld      l,c
-        ld      h,0
-        add     hl,hl
-        add     hl,hl
-        add     hl,hl
-        push    hl
-        ld      a,h
-        ld      h,l
-        page_handle
-        call    slot_assign
-        pop     de
-        ret
 
 ; Begins to read bytes from A:HL on, across pages.
 ; Clobbers: AF, HL
@@ -230,3 +301,13 @@ stream_next_block:
         inc     hl
         ld      (stream_block),hl
         jr      stream_resume
+
+; Out:      HL = the next word, A = H
+; Clobbers: F, B
+stream_word:
+        call    stream_byte
+        ld      b,a
+        call    stream_byte
+        ld      h,a
+        ld      l,b
+        ret

@@ -4,9 +4,12 @@
 ; many lines as it must, and a step's view does not wait for its text.
 
 story_line_size = text_columns + 1
-notice_colours  = 0x47                  ; bright white on black
+colours_of_notice  = 0x47                  ; bright white on black
 
-        variable story_pending, story_lines*story_line_size
+; Each line has a 0 before it and after it, for the painter.
+        slow_variable story_margin, 1
+        slow_variable story_pending, story_lines*story_line_size
+        slow_variable prompt_letters, story_line_size
         variable lines_pending, 1
         variable lines_unread, 1        ; since the player's last key, those pending included
         variable lines_used, 1          ; on the screen
@@ -56,16 +59,27 @@ story_append:
         inc     (hl)
         call    pending_address
         ex      de,hl
-        pop     af
-        or      a
-        jr      z,story_appended
-        ld      c,a
-        ld      b,0
-        ld      hl,line_buffer
-        ldir
         xor     a
-story_appended:
+        ld      (line_has_room),a
+        pop     af
+        ld      hl,line_buffer
+; Copies A letters from HL to the line at DE, and blanks the rest of that. Clobbers AF, BC, DE and HL.
+line_copy:
+        ld      b,0
+        ld      c,a
+        or      a
+        jr      z,line_copied
+        ldir
+line_copied:
+        ld      b,a
+        ld      a,story_line_size
+        sub     b
+        ld      b,a
+        xor     a
+line_blank:
         ld      (de),a
+        inc     de
+        djnz    line_blank
         ret
 
 ; HL = pending line A. Clobbers AF and DE.
@@ -131,7 +145,7 @@ story_break:
 ; The screen is full of unread lines. In a menu, a digit goes on too, and then answers the menu.
 story_pause:
         call    story_read
-        ld      hl,more_hint + 1
+        ld      hl,(message_more)
         call    prompt_show
 story_pause_key:
         ld      a,awaiting_more
@@ -155,26 +169,36 @@ prompt_end:                             ; what has been printed since prompt_beg
         ld      (de),a
         ld      hl,line_buffer
         jr      prompt_show
-notice_show:                            ; the string at HL, legible on any screen
+show_notice:                            ; the string at HL, legible on any screen
         push    hl
         call    prompt_clear
         ld      hl,attributes + 32 * prompt_line
         ld      bc,32
-        ld      a,notice_colours
+        ld      a,colours_of_notice
         call    fill
         pop     hl
 prompt_show:                            ; the string at HL
-        ld      b,h
-        ld      c,l
+        push    hl
+        xor     a
+        ld      bc,256
+        cpir
+        sub     c
+        dec     a
+        pop     hl
+        ld      de,prompt_letters
+        push    de
+        call    line_copy
+        pop     hl
         ld      a,prompt_line
         jp      line_paint
 
 ; Clears the story's lines, so that the next one is the first. Clobbers AF, BC, DE and HL.
 story_wipe:
+        call    prompt_clear
         ld      a,label_lines
 story_wipe_line:
         push    af
-        ld      bc,empty_string
+        ld      hl,prompt_letters
         call    line_paint
         pop     af
         inc     a
@@ -184,11 +208,13 @@ story_wipe_line:
 
 ; Paints the pending lines, for the player to read. Clobbers AF, BC, DE and HL.
 story_read:
+        call    pool_age
         xor     a
+        ld      (line_has_room),a
         ld      (lines_unread),a
         ld      a,(lines_pending)
         or      a
-        ret     z
+        jr      z,story_is_read
         ld      hl,lines_used
         add     a,(hl)
         sub     story_lines
@@ -199,11 +225,11 @@ story_has_room:
 story_paint:
         push    af
         call    pending_address
-        ld      b,h
-        ld      c,l
+        ex      de,hl
         ld      hl,lines_used
         ld      a,(hl)
         inc     (hl)
+        ex      de,hl
         add     a,label_lines
         call    line_paint
         pop     af
@@ -212,8 +238,10 @@ story_paint:
         cp      (hl)
         jr      nz,story_paint
         ld      (hl),0
+story_is_read:
         ret
 
+part_scrolling:
 ; Moves the used lines up by A. HL = lines_used.
 story_scroll:
         ld      c,a
@@ -249,9 +277,18 @@ story_scroll_row:
         djnz    story_scroll_line
         ret
 
-; As LDIR for 32 bytes, but faster. Clobbers BC.
+part_copying:
+; As LDIR for 32, 16 or 8 bytes, but faster. They take that many from BC.
 copy_32:
-        .rept   32
+        .rept   16
+        ldi
+        .endr
+copy_16:
+        .rept   8
+        ldi
+        .endr
+copy_8:
+        .rept   8
         ldi
         .endr
         ret

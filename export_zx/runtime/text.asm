@@ -2,15 +2,23 @@
 ;
 ; Throughout, DE is where the next letter goes and B counts down to the end of the line, where the story wraps and
 ; a label or a prompt is cut. These routines clobber AF, C and HL.
+;
+; A text is symbols in a canonical Huffman code, up to the one for letter 0. Symbols are numbered in the order of
+; their codes; for each length from 1, code_counts has how many there are, and code_ends the number after the last.
+; A symbol stands for two others in `pairs`, or, if its first half is `single`, for the letter in its second half.
+; The directory leads to groups of texts. A group begins with a word for each: how far on from the group it starts.
 
 line_feed       = 10
 number_mark     = 0x10
 text_mark       = 0x18
+single          = 0xFF
+text_group      = 16
 
         variable line_buffer, text_columns+2
         variable line_wraps, 1
         variable phrase_end, 2          ; the stack above the arguments
         variable digits, 7
+        variable text_bits, 1           ; the rest of a byte, then a 1
 
 ; Reads the count of arguments from the instruction. The text has been pushed above them.
 ; Clobbers: AF, HL
@@ -32,39 +40,106 @@ phrase_print:
         ret     z
 text_print:
         push    de
+        ld      a,l
+        and     text_group - 1
+        add     a,a
+        ld      c,a
+        .rept   4
+        srl     h
+        rr      l
+        .endr
         look_up game_texts
+        push    af
+        push    hl
+        ld      e,c
+        ld      d,0
+        add     hl,de
+        adc     a,d
+        call    far_map
+        ld      e,(hl)
+        inc     l
+        ld      d,(hl)
+        pop     hl
+        pop     af
+        add     hl,de
+        adc     a,0
         pop     de
         call    stream_open
-text_code:
-        call    stream_byte
-        or      a
-        ret     z
-        call    code_print
-        jr      text_code
-
-; Prints what the code in A stands for: two other codes, or, if its first half is 0, itself.
-code_print:
-        ld      l,a
-        ld      h,pairs >> 8
-        ld      a,(hl)
-        or      a
-        jr      z,code_is_single
-        push    hl
-        call    code_print
-        pop     hl
+        ld      a,0x80
+        ld      (text_bits),a
+text_symbol:
+        ld      a,(text_bits)
+        ld      c,a
+        ld      hl,code_counts - 1
+        xor     a
+text_bit:
+        sla     c
+        jr      z,text_refill
+text_bit_taken:
+        rla
+        inc     l
+        sub     (hl)
+        jp      nc,text_bit
         inc     h
-        ld      a,(hl)
-        jp      code_print
-code_is_single:
+        add     a,(hl)
+        ld      l,a
+        ld      a,c
+        ld      (text_bits),a
+        ld      h,0                     ; a mark under the halves that wait
+        push    hl
+symbol_print:                           ; L = symbol
+        ld      h,(pairs >> 8) + 1
+        ld      c,(hl)
+        dec     h
+        ld      l,(hl)
         ld      a,l
+        inc     a
+        jr      z,symbol_is_single
+        ld      a,l
+        ld      l,c
+        push    hl
+        ld      l,a
+        jp      symbol_print
+symbol_is_single:
+        ld      a,c
         cp      ' '
-        jr      c,control_print
+        jr      c,symbol_is_control
+letter_decoded:
+        ld      (de),a
+        inc     de
+        dec     b
+        call    z,line_is_full
+symbol_printed:
+        pop     hl
+        ld      a,h
+        or      a
+        jp      nz,symbol_print
+        jp      text_symbol
+symbol_is_control:
+        or      a
+        jr      z,text_ended
+        call    control_print
+        jr      symbol_printed
+text_ended:                             ; letter 0 is the last of its symbol, so only the mark is left
+        pop     hl
+        ret
+text_refill:
+        push    af
+        push    hl
+        call    stream_byte
+        pop     hl
+        ld      c,a
+        pop     af
+        rl      c                       ; the carry of SLA is the new 1
+        jp      text_bit_taken
+
 ; Prints the letter in A.
 letter_put:
         ld      (de),a
         inc     de
         dec     b
         ret     nz
+line_is_full:
         ld      a,(line_wraps)
         or      a
         jp      nz,story_wrap
@@ -102,6 +177,8 @@ argument_print:
         jr      z,number_print
         or      l
         ret     z
+        ld      a,(text_bits)
+        push    af
         push    hl
         ld      hl,(stream_at)
         ex      (sp),hl
@@ -113,6 +190,8 @@ argument_print:
         ld      (stream_block),hl
         pop     hl
         ld      (stream_at),hl
+        pop     af
+        ld      (text_bits),a
         jp      stream_resume
 
 ; Prints HL in decimal; NULL prints as nothing.

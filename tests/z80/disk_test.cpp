@@ -37,15 +37,6 @@ zx::Bytes load(const std::string& path) {
     return {std::istreambuf_iterator<char>(file), {}};
 }
 
-zx::Bytes expand(const zx::Bytes& pairs, std::uint8_t code) {
-    if (pairs[code] == 0) {
-        return {code};
-    }
-    zx::Bytes letters = expand(pairs, pairs[code]);
-    zx::append(letters, expand(pairs, pairs[256 + code]));
-    return letters;
-}
-
 } // namespace
 
 TEST_CASE("scl2trd finds the same files in the .scl as the .trd has") {
@@ -91,11 +82,7 @@ TEST_CASE("Each packed string decodes alone") {
     strings[2].assign(1000, 'a');
     const zx::PackedText packed = zx::pack_text(strings);
     for (std::size_t i = 0; i < strings.size(); ++i) {
-        zx::Bytes letters;
-        for (const std::uint8_t code : packed.strings[i]) {
-            zx::append(letters, expand(packed.pairs, code));
-        }
-        CHECK(letters == strings[i]);
+        CHECK(packed.dictionary.unpack(packed.strings[i]) == strings[i]);
     }
     CHECK(packed.strings[2].size() < 70);
 }

@@ -21,6 +21,10 @@ public:
         game.edits.capacity = edit_capacity;
         game.verbs = {{"go", 'g', image::Pad::up}, {"halt", 'h'}};
         game.title = "A test";
+        game.messages = {{"more", text("SPACE: more")},
+                         {"back", text("0: back")},
+                         {"done", text("ENTER: done")},
+                         {"no_disk", text("No disk.")}};
         // Each letter is a bar, and the bits of its code in a pattern of its own.
         game.font = {96, 112};
         for (int y = 0; y < game.font.height; ++y) {

@@ -33,7 +33,10 @@ void for_values(Draft& draft, const Values& values, const std::function<void(std
 /// Keeps values from the stack in the state, where the machines are compared.
 class Results {
 public:
-    Results(Draft& draft, std::size_t room) : draft_(draft), count_(draft.allocate(2 + 2 * room)) {}
+    Results(Draft& draft, std::size_t room) : draft_(draft), count_(draft.allocate(2 + 2 * room)) {
+        draft.push({0});
+        draft.code.emit(Op::store_word, count_);
+    }
 
     void keep() {
         draft_.code.emit(Op::load_word, count_);
@@ -382,6 +385,6 @@ TEST_CASE("The deepest calls, with a full stack, come back through evicted pages
     draft.code.emit(Op::call, callee);
     Twins twins(draft.finish(), 1, zx::smallest_pool);
     twins.play("go");
-    CHECK(twins.story().back() == "23 1000");
+    CHECK(twins.story().back() == "39 1000");
     CHECK(twins.player().timings().disk_reads > 40);
 }

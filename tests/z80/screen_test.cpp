@@ -1,5 +1,6 @@
 // What the player sees and presses, and the disk that it all comes from.
 #include "export_zx/keys.hpp"
+#include "export_zx/native.hpp"
 #include "grammar/diagnostic.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/z80/draft.hpp"
@@ -189,7 +190,7 @@ TEST_CASE("A menu may be long, empty or cancelled") {
     Twins twins(draft.finish());
     twins.play("go");
     if (options == 9) {
-        CHECK(story_lines(twins).back() == "8 Ware 8");
+        CHECK(story_lines(twins)[3] == "7 Ware 7             8 Ware 8");
         CHECK(twins.screen_line(prompt_line) == "1-8  SPACE: more  0: back");
         twins.player().tap('9');
         twins.player().tap(' ');
@@ -283,7 +284,7 @@ TEST_CASE("A missing disk is a message, and play goes on when it is back") {
     twins.player().drive().set_ejected(true);
     twins.player().tap('g');
     twins.player().tap('x');
-    CHECK(twins.screen_line(prompt_line) == "Cannot read the disk. Any key tries again.");
+    CHECK(twins.screen_line(prompt_line) == "No disk.");
     twins.player().drive().set_ejected(false);
     twins.player().tap('x');
     CHECK(twins.player().take_story() == Lines{"7"});
@@ -314,7 +315,7 @@ TEST_CASE("A game may fill the disk, and no more") {
     CHECK(twins.story().size() == 136);
     CHECK(error_of([&] {
               static_cast<void>(zx::build_game(game_with(650'000)));
-          }).find("more than the 651264 of the Spectrum's disk; the largest parts are rules 65") != std::string::npos);
+          }).find("more than the 651264 of the Spectrum's disk; it has table 65") != std::string::npos);
 }
 
 TEST_CASE("What the Spectrum cannot hold or show is refused") {
@@ -329,10 +330,10 @@ TEST_CASE("What the Spectrum cannot hold or show is refused") {
         CHECK(refusal() == "rule r: the Spectrum's font has no '~' (U+007E), in 'a~'");
     }
     SECTION("too much state") {
-        game.ram.resize(game.state_size = 6000);
-        game.columns.push_back({"encounters", "hp", 2900, {}, image::ColumnLayout::Width::word});
-        CHECK(refusal().starts_with("the game needs 2272 bytes more than the 9728 of the Spectrum's RAM; the largest "
-                                    "parts are checkpoint 6000, state of encounters 5800"));
+        game.ram.resize(game.state_size = 8000);
+        game.columns.push_back({"encounters", "hp", 3900, {}, image::ColumnLayout::Width::word});
+        CHECK(refusal().find("more than the 7680 of the Spectrum's RAM") != std::string::npos);
+        CHECK(refusal().find("the largest parts are state encounters 7800") != std::string::npos);
     }
 }
 
@@ -350,8 +351,11 @@ TEST_CASE("A damaged disk is refused") {
 }
 
 TEST_CASE("The runtime's source agrees with the image format") {
-    const zx::Runtime runtime = zx::runtime_128k();
-    CHECK(runtime.code.size() <= 12288);
+    const zx::Runtime runtime = zx::blank_runtime();
+    const zx::Symbols& symbols = runtime.symbols;
+    CHECK(symbols["code_end"] - symbols["origin"] + symbols["boot_end"] - symbols["boot"] <= 12288);
+    CHECK(symbols["opcode_native"] == zx::opcode_native);
+    CHECK(symbols["opcode_jump_far"] == zx::opcode_jump_far);
     CHECK(runtime.symbols["ram_base"] == image::ram_base);
     CHECK(runtime.symbols["edit_count"] == image::CellEdits::address);
     CHECK(runtime.symbols["awaiting_reset"] == static_cast<int>(zx::Wait::reset));

@@ -25,15 +25,12 @@ void for_each_dot(int line, int column, Visit visit) {
     }
 }
 
-std::size_t view_offset(int column, int y) {
-    return zx::pixel_offset(image::view_left + 8 * column, image::view_top + y);
-}
-
 } // namespace
 
-Twins::Twins(image::Image image, std::uint64_t seed, std::optional<std::size_t> pool_limit)
-    : program_(std::move(image)), host_(program_, seed), game_(zx::build_game(program_.image(), {seed, pool_limit})),
-      player_(zx::write_trd(game_.files, game_.label)), font_(program_.image().font) {
+Twins::Twins(image::Image image, std::uint64_t seed, std::optional<std::size_t> pool_limit, zx::Model model)
+    : program_(std::move(image)), host_(program_, seed),
+      game_(zx::build_game(program_.image(), {seed, pool_limit, model})),
+      player_(zx::write_trd(game_.files, game_.label), zx::Boot::into_game, model), font_(program_.image().font) {
     for (const image::Picture& picture : program_.image().pictures) {
         pictures_.push_back(zx::masked_columns(picture));
     }
@@ -42,6 +39,7 @@ Twins::Twins(image::Image image, std::uint64_t seed, std::optional<std::size_t> 
 
 void Twins::give(Input input) {
     ++inputs_;
+    commands_ += awaiting() == Awaiting::command ? 1 : 0;
     host_.give(input);
     player_.give(input);
     compare();
@@ -57,12 +55,17 @@ void Twins::play(std::string_view script) {
 void Twins::play_at_random(int inputs, std::uint64_t seed) {
     std::mt19937_64 random(seed);
     for (const int last = inputs_ + inputs; inputs_ < last && awaiting() != Awaiting::nothing;) {
-        const int value = question().low + static_cast<int>(random() % (question().high - question().low + 1));
+        const int value =
+            question().low + static_cast<int>(random() % std::max(question().high - question().low + 1, 1));
         if (awaiting() == Awaiting::number) {
-            give({Input::Kind::number, value});
+            give({Input::Kind::number, random() % 4 == 0 ? value : question().low});
         } else if (awaiting() == Awaiting::pick) {
-            give({question().can_cancel && random() % 8 == 0 ? Input::Kind::cancel : Input::Kind::pick, value});
-        } else if (const image::Verb& verb = image().verbs[value - 1]; verb.key != 0 || verb.pad != image::Pad::none) {
+            const bool cancels = question().can_cancel && (random() % 8 == 0 || question().menu.empty());
+            give({cancels ? Input::Kind::cancel : Input::Kind::pick, value});
+        } else if (image().is_real_time && random() % 2 == 0) {
+            give({Input::Kind::tick});
+        } else if (const image::Pad pad = image().verbs[value - 1].pad;
+                   pad == image::Pad::up || random() % (pad == image::Pad::none ? 16 : 4) == 0) {
             give({Input::Kind::command, value});
         }
     }
@@ -124,16 +127,20 @@ void Twins::compare() {
     require_same(asked.awaiting == awaiting() && asked.low == question().low && asked.high == question().high,
                  "what they wait for");
     if (awaiting() == Awaiting::pick) {
-        require_same(asked.can_cancel == question().can_cancel, "whether the menu can be cancelled");
+        require_same(asked.can_cancel == question().can_cancel && asked.has_default == question().has_default &&
+                         asked.is_typed == question().is_typed,
+                     "the kind of menu");
         for (std::size_t i = 0; i < asked.menu.size(); ++i) {
             const machine::Option& option = question().menu[i];
             require_same(asked.menu[i].list == option.list && asked.menu[i].row == option.row, "an option's name");
-            require_same(i >= player_.options().size() || player_.options()[i] == spell(image(), option.label),
+            const std::string label = spell(image(), option.label);
+            require_same(spell(player_.image(), asked.menu[i].label) == label &&
+                             (i >= player_.options().size() || player_.options()[i] == label),
                          "an option's label");
         }
     }
-    require_same(host_.frame().pictures == player_.pictures(), "the draw list");
-    if (!host_.frame().pictures.empty() || !host_.frame().labels.empty()) {
+    require_same(player_.has_drawn_map() || host_.frame().pictures == player_.pictures(), "the draw list");
+    if (host_.frame().is_page || !host_.frame().pictures.empty() || !host_.frame().labels.empty()) {
         compare_screen();
     }
 }
@@ -142,6 +149,9 @@ void Twins::compare() {
 void Twins::compare_screen() {
     const zx::Bytes shown = player_.spectrum().screen();
     zx::Bytes screen = shown;
+    for (int y = 0; host_.frame().is_page && y < image::label_lines * image::letter_height; ++y) {
+        std::fill_n(&screen[zx::pixel_offset(0, y)], zx::screen_width / 8, 0);
+    }
     for (const machine::DrawnLabel& label : host_.frame().labels) {
         if (label.line < 0 || label.line >= image::label_lines || label.column < 0) {
             continue;
@@ -155,23 +165,11 @@ void Twins::compare_screen() {
         font_.paint(screen, label.line, label.column, letters);
     }
 
-    constexpr int view_columns = image::view_width / 8;
-    for (int y = 0; y < image::view_height; ++y) {
-        std::fill_n(&screen[view_offset(0, y)], view_columns, 0);
+    for (int y = 0; y < image::view_height && !(host_.frame().is_page && host_.frame().pictures.empty()); ++y) {
+        std::fill_n(&screen[zx::pixel_offset(image::view_left, image::view_top + y)], image::view_width / 8, 0);
     }
     for (const auto& [picture, left, top] : host_.frame().pictures) {
-        int column = left;
-        for (const auto& bytes : pictures_.at(picture - 1)) {
-            int y = top;
-            for (const auto& [keep, ink] : bytes) {
-                if (column >= 0 && column < view_columns && y >= 0 && y < image::view_height) {
-                    std::uint8_t& byte = screen[view_offset(column, y)];
-                    byte = (byte & keep) | ink;
-                }
-                ++y;
-            }
-            ++column;
-        }
+        zx::paint_picture(screen, pictures_.at(picture - 1), left, top);
     }
     if (const auto [expected, found] = std::ranges::mismatch(screen, shown); found != shown.end()) {
         require_same(false, fmt::format("the screen at #{:04X}. C++: {:08b}, Z80: {:08b}",

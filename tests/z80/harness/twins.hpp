@@ -17,7 +17,8 @@ namespace rpgdb::test {
 
 class Twins final : public machine::Playable {
 public:
-    explicit Twins(image::Image image, std::uint64_t seed = 1, std::optional<std::size_t> pool_limit = {});
+    explicit Twins(image::Image image, std::uint64_t seed = 1, std::optional<std::size_t> pool_limit = {},
+                   zx::Model model = zx::Model::with_128k);
 
     [[nodiscard]] const image::Image& image() const override { return program_.image(); }
     [[nodiscard]] const machine::Question& question() const override { return host_.question(); }
@@ -25,9 +26,10 @@ public:
     [[nodiscard]] std::optional<std::string> fault() const override { return host_.fault(); }
 
     void play(std::string_view script);
-    /// Gives any inputs that the game takes and the Spectrum has keys for. Stops early if the game ends.
+    /// Gives any inputs that the game takes, moves most often. Stops early if the game ends.
     void play_at_random(int inputs, std::uint64_t seed);
 
+    [[nodiscard]] int commands() const { return commands_; }
     /// Every paragraph so far.
     [[nodiscard]] const std::vector<std::string>& story() const { return story_; }
     /// A value that both machines hold.
@@ -52,6 +54,7 @@ private:
     std::vector<std::vector<std::vector<zx::MaskedByte>>> pictures_;
     std::vector<std::string> story_;
     int inputs_ = 0;
+    int commands_ = 0;
 };
 
 } // namespace rpgdb::test

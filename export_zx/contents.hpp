@@ -1,0 +1,34 @@
+// What goes into the pages, and in which order: first what every step needs, since the first pages stay in the pool.
+#pragma once
+
+#include "export_zx/letters.hpp"
+#include "export_zx/pages.hpp"
+#include "export_zx/runtime.hpp"
+
+namespace rpgdb::zx {
+
+struct ContentsPlan {
+    /// Constant columns that each step reads are moved to RAM, from this address on, up to this many bytes.
+    std::size_t ram_address = 0;
+    std::size_t ram_room = 0;
+    /// Spends room on the disk, and a little speed, so that a view needs fewer pages.
+    bool is_pool_small = false;
+    /// Makes page 0 of Z80 code. That page must stay in the first slot.
+    bool has_native_page = true;
+};
+
+struct Contents {
+    Pages pages;
+    /// For ContentsPlan::ram_address.
+    Bytes ram;
+    /// A walk needs no others, unless it meets a monster or opens a menu.
+    std::size_t walking_pages = 0;
+    bool finds_ways = false;
+    std::vector<std::string> warnings;
+};
+
+/// Also tells the runtime where things are. Throws Error for a text or a picture that the Spectrum cannot show.
+[[nodiscard]] Contents lay_out_contents(const image::Image& image, const Font& font, const ContentsPlan& plan,
+                                        Runtime& runtime);
+
+} // namespace rpgdb::zx

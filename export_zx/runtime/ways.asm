@@ -1,0 +1,394 @@
+; The opcode `toward`. One search from a goal finds the way from every cell of its zone. The answers are kept as a
+; field of two bits a cell, in pages that lie past the disk's and may be evicted like any other.
+;
+; A cell with no way points at the other cell of its pair (x and x ^ 1), which then is closed or points back.
+
+route_pages     = 5                     ; the search's queue, then the fields
+fields_a_page   = 5
+route_tag_size  = 6                     ; the goal's place, its zone, the mask
+route_tags_size = 48                    ; at the start of a page
+field_size      = zone_side * zone_side / 4
+max_routes      = (route_pages - 1) * fields_a_page
+
+; The search's grid lies in view_buffer, with a border of zeros. A cell that has been reached holds its way, 0 to 3.
+grid_stride     = zone_side + 1
+grid            = view_buffer + grid_stride
+grid_open       = 0x80
+grid_closed     = 0x40
+
+        variable route_tag, route_tag_size
+        variable route_from, 2
+        variable routes_used, 1
+        variable route_victim, 1
+
+; Clobbers: A
+routes_forget:
+        xor     a
+        ld      (routes_used),a
+        ld      (route_victim),a
+        ret
+
+op_toward:
+        ld      (route_tag + 4),hl
+        pop     hl
+        ld      (route_tag),hl
+        pop     de
+        ld      (route_tag + 2),de
+        pop     hl
+        ld      (route_from),hl
+        pop     hl
+        push    bc
+        call    toward
+        ld      l,a
+        ld      h,0
+        pop     bc
+        restore_code
+        next
+
+; In:       DE, HL = the two zones
+; Out:      A = the opcode's result
+toward:
+        ld      a,d
+        or      e
+        ret     z
+        sbc     hl,de
+        jr      nz,no_way
+        ld      bc,(route_from)
+        call    is_goal
+        jr      z,no_way
+        call    field_find
+        ld      bc,(route_from)
+        call    field_read
+        jr      nz,way_found
+        push    af
+        ld      a,c
+        xor     1
+        ld      c,a
+        push    hl
+        call    is_goal
+        pop     hl
+        jr      z,way_confirmed
+        call    field_read
+        jr      z,way_refuted
+        ld      h,b
+        ld      l,c
+        ld      de,(route_tag + 2)
+        call    cell_read
+        call    is_open
+        jr      z,way_refuted
+way_confirmed:
+        pop     af
+way_found:
+        inc     a
+        ret
+way_refuted:
+        pop     af
+no_way:
+        xor     a
+        ret
+
+; Z if BC is the goal's place. Clobbers HL.
+is_goal:
+        ld      hl,(route_tag)
+        or      a
+        sbc     hl,bc
+        ret
+
+; NZ if a cell whose bits are A can be crossed. Clobbers AF and HL.
+is_open:
+        ld      hl,(route_tag + 4)
+        bit     3,a
+        jr      nz,is_open_marked
+        ld      h,l
+is_open_marked:
+        and     7
+        ld      l,a
+        ld      a,h
+        ld      h,bit_masks >> 8
+        and     (hl)
+        ret
+
+; In:       HL = field, BC = place
+; Out:      A = way, Z if it leads to the other cell of the pair
+; Clobbers: DE
+field_read:
+        push    hl
+        ld      a,b
+        add     a,a
+        add     a,a
+        add     a,b
+        ld      e,a
+        ld      d,0
+        add     hl,de
+        add     hl,de
+        ld      a,c
+        rra
+        rra
+        and     15
+        ld      e,a
+        add     hl,de
+        ld      a,(hl)
+        pop     hl
+        bit     1,c
+        call    nz,upper_nibble
+        ld      e,1
+        bit     0,c
+        jr      z,field_way
+        rrca
+        rrca
+        ld      e,3
+field_way:
+        and     3
+        cp      e
+        ret
+
+; HL = the start of page C of the routes. Clobbers AF and DE.
+route_page:
+        ld      a,c
+        add     a,a
+        add     a,a
+        add     a,a
+        ld      h,a
+        xor     a
+        ld      l,a
+        add_far game_routes
+        jp      far_map
+
+; Out:      HL = the field for route_tag, whose page is mapped
+; Clobbers: AF, BC, DE, IXL
+field_find:
+        ld      a,(routes_used)
+        ld      b,a
+        ld      c,0
+        or      a
+        jr      z,field_make
+field_page:
+        inc     c
+        call    route_page
+field_try:
+        ld      e,l
+        ld      a,(route_tag)
+        cp      (hl)
+        jr      nz,field_next
+        push    de
+        ld      de,route_tag
+        ld      ixl,route_tag_size - 1
+field_compare:
+        inc     de
+        inc     l
+        ld      a,(de)
+        cp      (hl)
+        jr      nz,field_compared
+        dec     ixl
+        jr      nz,field_compare
+field_compared:
+        pop     de
+        jr      z,field_of_tag
+field_next:
+        ld      a,e
+        add     a,route_tag_size
+        ld      l,a
+        dec     b
+        jr      z,field_make
+        cp      fields_a_page * route_tag_size
+        jr      nz,field_try
+        jr      field_page
+
+; From H = a page and E = a tag's place in it, HL = its field. Clobbers AF and DE.
+field_of_tag:
+        ld      a,e
+        ld      l,route_tags_size
+        ld      de,field_size
+field_count:
+        sub     route_tag_size
+        ret     c
+        add     hl,de
+        jr      field_count
+
+field_make:
+        call    grid_fill
+        call    grid_search
+        ld      hl,route_victim
+        ld      b,(hl)
+        inc     (hl)
+        ld      a,(routes_used)
+        cp      b
+        jr      nz,field_counted
+        inc     a
+        ld      (routes_used),a
+field_counted:
+        ld      a,(hl)
+        cp      max_routes
+        jr      nz,field_chosen
+        ld      (hl),0
+field_chosen:
+        ld      a,b
+        ld      c,0
+field_divide:
+        inc     c
+        sub     fields_a_page
+        jr      nc,field_divide
+        add     a,fields_a_page
+        ld      b,a
+        call    route_page
+        ld      a,b
+        add     a,a
+        add     a,b
+        add     a,a
+        ld      e,a
+        ld      d,h
+        push    de
+        ld      hl,route_tag
+        ld      bc,route_tag_size
+        ldir
+        pop     de
+        ld      h,d
+        call    field_of_tag
+
+        push    hl
+        ld      de,grid
+        ld      c,zone_side
+pack_line:
+        ld      b,zone_side
+pack_cell:
+        ld      a,(de)
+        inc     de
+        cp      4
+        jr      c,pack_way
+        ld      a,b                     ; odd for an odd x, whose pair is to the west
+        scf
+        rla
+pack_way:
+        rra
+        rr      (hl)
+        rra
+        rr      (hl)
+        dec     b
+        ld      a,b
+        and     3
+        jr      nz,pack_cell
+        inc     hl
+        or      b
+        jr      nz,pack_cell
+        inc     de
+        dec     c
+        jr      nz,pack_line
+        pop     hl
+        ret
+
+grid_fill:
+        ld      hl,view_buffer
+        ld      bc,grid_stride * (zone_side + 2)
+        xor     a
+        call    fill
+        ld      b,a
+        dec     a
+        ld      (view_is_used),a
+        ld      de,grid
+grid_line:
+        push    de
+        ld      de,(route_tag + 2)
+        call    line_read
+        pop     de
+        push    bc
+        ld      bc,line_cells
+grid_cell:
+        ld      a,(bc)
+        inc     bc
+        call    is_open
+        ld      a,grid_closed
+        jr      z,grid_cell_known
+        add     a,a
+grid_cell_known:
+        ld      (de),a
+        inc     de
+        ld      a,c
+        cp      (line_cells + zone_side) & 0xFF
+        jr      nz,grid_cell
+        inc     de
+        pop     bc
+        inc     b
+        ld      a,b
+        cp      zone_side
+        jr      nz,grid_line
+        ret
+
+; Breadth first. The cells at one distance are listed in half of the queue's page, high byte first and up to a 0, and
+; the next ones go to the other half, at HL'. Those that go north are found first, so north wins a tie, and so on.
+grid_search:
+        ld      c,0
+        call    route_page
+        push    hl
+        ld      bc,(route_tag)
+        ld      hl,grid - grid_stride
+        ld      de,grid_stride
+        inc     b
+grid_goal_line:
+        add     hl,de
+        djnz    grid_goal_line
+        add     hl,bc
+        ld      (hl),b
+        ex      de,hl
+        pop     hl
+        push    hl
+        ld      (hl),d
+        inc     l
+        ld      (hl),e
+        inc     l
+        ld      (hl),b
+        pop     bc
+grid_distance:
+        ld      a,(bc)
+        or      a
+        ret     z
+        ld      a,b
+        xor     4
+        push    af
+        exx
+        ld      h,a
+        ld      l,0
+        exx
+        ld      ixl,0
+        .irp    step, -grid_stride, -1, grid_stride, 1
+        ld      de,\step
+        call    grid_spread
+        .endr
+        exx
+        ld      (hl),0
+        exx
+        pop     af
+        ld      b,a
+        jr      grid_distance
+
+; Gives the way IXL to each new cell that lies DE from one listed at BC. Then adds 1 to IXL.
+grid_spread:
+        push    bc
+grid_neighbour:
+        ld      a,(bc)
+        or      a
+        jr      z,grid_spread_done
+        ld      h,a
+        inc     bc
+        ld      a,(bc)
+        inc     bc
+        ld      l,a
+        add     hl,de
+        ld      a,(hl)
+        and     grid_open | grid_closed
+        jr      z,grid_neighbour
+        ld      a,ixl
+        ld      (hl),a
+        jp      p,grid_neighbour
+        push    hl
+        exx
+        pop     de
+        ld      (hl),d
+        inc     l
+        ld      (hl),e
+        inc     hl
+        exx
+        jr      grid_neighbour
+grid_spread_done:
+        pop     bc
+        inc     ixl
+        ret

@@ -1,0 +1,23 @@
+// Whole screens in the forms that the runtime shows.
+#pragma once
+
+#include "export_zx/letters.hpp"
+
+namespace rpgdb::zx {
+
+/// Streams for `screen_unpack` in runtime/game.asm.
+struct Backdrop {
+    /// The labels' lines, which come back after a CLEAR.
+    Bytes panel;
+    Bytes rest;
+    /// Of lines that CLEAR has blanked: the commonest of the panel, outside the view.
+    std::uint8_t page_colours = 0;
+};
+
+/// An empty screen stands for black on white.
+[[nodiscard]] Backdrop pack_backdrop(Bytes screen, std::size_t screen_address);
+
+/// For a world that has no title screen.
+[[nodiscard]] Bytes plain_cover(const std::string& title, const Font& font);
+
+} // namespace rpgdb::zx

@@ -1,0 +1,33 @@
+// A game's texts in the pages: a directory of groups, and in each group a table of its texts. See runtime/text.asm.
+#pragma once
+
+#include "export_zx/letters.hpp"
+#include "export_zx/packed_text.hpp"
+#include "export_zx/pages.hpp"
+#include "export_zx/runtime.hpp"
+
+namespace rpgdb::zx {
+
+class Texts {
+public:
+    /// Packs them, and gives the runtime the font and the dictionary. Throws Error for a letter that the font lacks.
+    Texts(const image::Image& image, const Font& font, Runtime& runtime);
+
+    /// The directory comes first.
+    void place_directory(Pages& pages);
+    /// Adds the group that holds a text, unless it has been added.
+    void place(Pages& pages, std::size_t text);
+
+private:
+    const image::Image& image_;
+    Runtime& runtime_;
+    /// From text 0.
+    std::vector<Bytes> strings_;
+    std::size_t directory_ = 0;
+    std::vector<bool> is_placed_;
+};
+
+/// The first `count` texts of an exported game. Throws Error if they are damaged.
+[[nodiscard]] std::vector<image::Text> read_texts(const Runtime& runtime, ByteSpan pages, std::size_t count);
+
+} // namespace rpgdb::zx
