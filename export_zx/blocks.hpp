@@ -15,6 +15,7 @@ struct Block {
     std::optional<std::size_t> then;
     /// "rule night_march", "procedure walk".
     std::string owner;
+    bool starts_routine = false;
 };
 
 struct Blocks {

@@ -18,6 +18,29 @@ using image::Rarity;
 
 namespace {
 
+/// The blocks that can run without an answer to a menu.
+std::vector<bool> reached_unasked(const Blocks& blocks) {
+    std::vector<bool> reached(blocks.all.size());
+    for (std::vector waiting{blocks.resume}; !waiting.empty();) {
+        const std::size_t index = waiting.back();
+        waiting.pop_back();
+        if (reached[index]) {
+            continue;
+        }
+        reached[index] = true;
+        const Block& block = blocks.all[index];
+        for (const image::Decoded& instruction : block.code) {
+            if (const auto target = jump_target(instruction); target && instruction.op != image::Op::offer) {
+                waiting.push_back(*target);
+            } else if (is_call(instruction.op)) {
+                waiting.push_back(instruction.operands[0]);
+            }
+        }
+        waiting.push_back(block.then.value_or(index));
+    }
+    return reached;
+}
+
 class ContentsBuilder {
 public:
     ContentsBuilder(const image::Image& image, const Font& font, const ContentsPlan& plan, Runtime& runtime)
@@ -27,8 +50,10 @@ public:
 
     Contents build() && {
         contents_.warnings = slow_rule_warnings(blocks_);
-        contents_.finds_ways = std::ranges::any_of(blocks_.all, [](const Block& block) {
-            return std::ranges::find(block.code, image::Op::toward, &image::Decoded::op) != block.code.end();
+        contents_.has_scratch_pages = std::ranges::any_of(blocks_.all, [](const Block& block) {
+            return std::ranges::any_of(block.code, [](const image::Decoded& instruction) {
+                return instruction.op == image::Op::toward || instruction.op == image::Op::draw_map;
+            });
         });
         place_what_each_step_needs();
         place_what_a_walk_needs();
@@ -72,7 +97,8 @@ private:
         pages_.forget_gaps();
         place_zones(pages_, zone_directory_, image_.zones, runtime_.symbols);
         place_code([&](std::size_t block) { return seen_.runs_in_menus[block] != 0; });
-        place_code([](std::size_t) { return true; });
+        const std::vector<bool> unasked = reached_unasked(blocks_);
+        place_code([&](std::size_t block) { return unasked[block]; });
         const Backdrop backdrop = pack_backdrop(image_.backdrop, runtime_.symbols["screen"]);
         runtime_.patch("game_page_colours", backdrop.page_colours, 1);
         for (const auto& [field, part] :
@@ -89,6 +115,7 @@ private:
     }
 
     void place_the_rest() {
+        place_code([](std::size_t) { return true; });
         place_pictures(Rarity::monster_ahead);
         place_pictures(Rarity::rare);
     }

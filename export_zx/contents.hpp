@@ -23,7 +23,8 @@ struct Contents {
     Bytes ram;
     /// A walk needs no others, unless it meets a monster or opens a menu.
     std::size_t walking_pages = 0;
-    bool finds_ways = false;
+    /// It needs slots for ways or for a map, which are not on the disk.
+    bool has_scratch_pages = false;
     std::vector<std::string> warnings;
 };
 

@@ -141,7 +141,7 @@ private:
             append(sums, checksum(ByteSpan(game_.pages).subspan(at, image::page_size), layout_).sum_of_sums, 2);
         }
         game_.runtime.patch("game_page_sums", add_to_ram("checksums", "", sums), 2);
-        game_.runtime.patch("game_routes", game_.pages.size(), 3);
+        game_.runtime.patch("game_scratch", game_.pages.size(), 3);
     }
 
     /// If RAM has no room for it, it takes the last slots.
@@ -171,10 +171,10 @@ private:
         Space& banks = game_.budget.banks = {"banks", slots_.size() * image::page_size, contents_.pages.consumers};
 
         const std::size_t pages = game_.pages.size() / image::page_size;
-        const std::size_t route_pages = contents_.finds_ways ? symbol("route_pages") : 0;
+        const std::size_t scratch_pages = contents_.has_scratch_pages ? symbol("scratch_pages") : 0;
         // What cannot stay for good takes turns. In a small pool everything does, since the party is in one place.
         const std::size_t most_pinned = slots_.size() - std::min(slots_.size(), fewest_turning_slots);
-        const std::size_t pinned = pages + route_pages <= slots_.size() ? pages
+        const std::size_t pinned = pages + scratch_pages <= slots_.size() ? pages
                                    : contents_.walking_pages <= most_pinned * 3 / 2
                                        ? std::min(contents_.walking_pages, most_pinned)
                                        : static_cast<std::size_t>(has_native_page_);

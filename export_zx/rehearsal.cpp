@@ -39,9 +39,17 @@ image::Image with_logs(image::Image image, const Blocks& blocks) {
         }
     }
     const auto far = [](std::size_t address) { return static_cast<image::FarAddress>(address); };
-    image.routines = {{"all", far(end), static_cast<int>(image.pages.size() - end)}};
+    image.routines.clear();
+    for (std::size_t index = 0; index < addresses.size(); ++index) {
+        if (blocks.all[index].starts_routine) {
+            image.routines.push_back({"", far(addresses[index])});
+        }
+        image.routines.back().size +=
+            (index + 1 < addresses.size() ? addresses[index + 1] : static_cast<int>(image.pages.size())) -
+            addresses[index];
+    }
     image.start = far(addresses[blocks.start]);
-    image.resume = far(addresses[blocks.resume]);
+    image.resume = image.aside = far(addresses[blocks.resume]);
     return image;
 }
 

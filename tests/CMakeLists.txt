@@ -20,7 +20,7 @@ endfunction()
 
 rpgdb_suite(unit rpgdb_session)
 
-rpgdb_layer(twins z80/harness USES rpgdb_emulator)
+rpgdb_layer(twins z80/harness USES rpgdb_emulator rpgdb_session)
 rpgdb_suite(z80 rpgdb_twins rpgdb_session)
 
 # Every tests/*/*.test is a text test, and so is every page of the manual that says it is.

@@ -11,7 +11,7 @@ game_texts:     .space  3
 game_pictures:  .space  3
 game_panel:     .space  3               ; the backdrop of the labels' lines
 game_backdrop:  .space  3               ; and the rest of it
-game_routes:    .space  3               ; the first page past the disk's
+game_scratch:   .space  3               ; the first page past the disk's
 game_page_colours: .space 1             ; of lines that CLEAR has blanked
 
 game_state_size: .space 2

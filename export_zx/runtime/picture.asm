@@ -140,6 +140,7 @@ picture_chosen:
         ld      (frame_has_view),a
         push    bc
         ld      a,(view_is_used)
+        ld      (view_was_used),a
         inc     a
         call    nz,view_take_for
         call    z,picture_draw

@@ -9,6 +9,9 @@
 ; is random, since any fixed order would miss every page of a view that needs one more than there are slots.
 
 first_awake     = 0x40
+; The pages past the disk's hold what the runtime has worked out. When one is brought in, its start is blank.
+scratch_pages   = 6
+scratch_header_size = 48
 
         variable slot_owners, 3*max_slots       ; a handle, and the waits that it has slept through
         variable code_page, 2
@@ -98,13 +101,13 @@ page_bring:
         ld      a,e
         and     0xF8
         ld      e,a
-        ld      hl,(game_routes + 1)
+        ld      hl,(game_scratch + 1)
         scf
         sbc     hl,de
         jr      nc,page_read
-        ld      a,c                     ; a page of routes starts blank
+        ld      a,c
         call    slot_start
-        ld      bc,route_tags_size
+        ld      bc,scratch_header_size
         xor     a
         call    fill
         jr      page_brought

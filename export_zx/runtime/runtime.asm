@@ -61,7 +61,7 @@ boot_end:
 
 ; The constants that the exporter and rpgdb-zx read. They see every label and variable too.
         .global origin, screen, ram_base, edit_count, menu_page_size, awaiting_reset, opcode_native, opcode_jump_far
-        .global font, pairs, code_counts, code_ends, opcode_table, page_table, max_slots, route_pages, text_group
+        .global font, pairs, code_counts, code_ends, opcode_table, page_table, scratch_pages
         .global zone_header_size, zone_row, zone_cells, zone_encounters, zone_around, zone_palette, zone_filter
 
         .if     variables_end > stack_top - stack_size

@@ -1,5 +1,11 @@
 ; The opcode `draw_map`. The exporter points its operand at the tiles themselves, which lie in one page: one for each
 ; row of `terrains` from 0, as 8 or 32 bytes by columns.
+;
+; A room mostly looks as it did in the last frame. So if a map is drawn on an empty view, or on the first picture
+; alone, the result is kept in a scratch page.
+
+map_page        = scratch_pages - 1
+map_arguments_size = 12
 
         variable map_tiles, 3
         variable map_side, 1
@@ -10,6 +16,8 @@
         variable map_place, 2
         variable map_zone, 2
         variable map_next_column, 1
+        variable kept_map, map_arguments_size+6 ; those arguments, then first_picture
+kept_map_side   = kept_map + 3
 
 op_draw_map:
         ld      a,(bc)
@@ -31,10 +39,58 @@ op_draw_map:
         ld      (map_zone),hl
         push    bc
         call    view_take
+        ld      hl,view_was_used
+        ld      a,(hl)
+        ld      (hl),255
+        inc     a
+        jr      nz,map_may_be_kept
+        call    map_row
+        jp      picture_drawn_all
+map_may_be_kept:
+        ld      hl,map_tiles
+        ld      de,kept_map
+        ld      bc,map_arguments_size * 256
+        call    note_changes
+        ld      hl,first_picture
+        ld      b,6
+        call    note_changes
+        ld      b,c
+        ld      c,map_page
+        call    scratch_page
+        ld      a,(hl)
+        dec     a
+        or      b
+        jr      z,map_transfer
+        call    map_row
+        ld      c,map_page
+        call    scratch_page
+        ld      (hl),1
+        ld      a,0xEB                  ; EX DE,HL
+map_transfer:                           ; A is that to keep the view, or NOP to bring it back
+        ld      (map_column_copy),a
+        ld      (map_column_copied),a
+        ld      l,scratch_header_size
+        ld      de,view_buffer + view_margin
+        ld      a,view_columns
+map_column_copy:
+        nop
+        .rept   view_height / 32
+        call    copy_32
+        .endr
+map_column_copied:
+        nop
+        ex      de,hl
+        ld      bc,128 - view_height
+        add     hl,bc
+        ex      de,hl
+        dec     a
+        jr      nz,map_column_copy
+        jp      picture_drawn_all
+
 map_row:
         ld      hl,map_rows
         dec     (hl)
-        jp      m,picture_drawn_all
+        ret     m
         ld      b,(hl)
         ld      a,(map_side)
         add     a,a

@@ -11,6 +11,7 @@ form_page       = 1                     ; bits of a screen's form; with neither,
 form_with_view  = 2
 
         variable view_is_used, 1
+        variable view_was_used, 1       ; as that stood before the last picture
         variable view_sp, 2
         variable first_picture, 6       ; its number or 0, its column, its y
         variable frame_routine, 3
@@ -57,6 +58,7 @@ op_clear_screen:
 frame_restart:
         xor     a
         ld      (frame_has_view),a
+        ld      (view_was_used),a
         call    labels_restart
         ld      a,(view_is_used)
         inc     a
@@ -228,16 +230,7 @@ view_take_for:
         ld      hl,picture_number
         ld      de,first_picture
         ld      bc,6 * 256
-view_compare:
-        ld      a,(de)
-        xor     (hl)
-        or      c
-        ld      c,a
-        ld      a,(hl)
-        ld      (de),a
-        inc     de
-        inc     hl
-        djnz    view_compare
+        call    note_changes
         ld      a,(view_is_used)
         or      a
         jr      z,view_taken
@@ -253,6 +246,19 @@ view_taken:
         pop     hl
         inc     b
         dec     b
+        ret
+
+; Copies B bytes from HL to DE, and sets bits of C if that changes any. Clobbers AF.
+note_changes:
+        ld      a,(de)
+        xor     (hl)
+        or      c
+        ld      c,a
+        ld      a,(hl)
+        ld      (de),a
+        inc     de
+        inc     hl
+        djnz    note_changes
         ret
 
 ; Clobbers: AF, DE, HL

@@ -5,8 +5,7 @@
 
 route_pages     = 5                     ; the search's queue, then the fields
 fields_a_page   = 5
-route_tag_size  = 6                     ; the goal's place, its zone, the mask
-route_tags_size = 48                    ; at the start of a page
+route_tag_size  = 6                     ; the goal's place, its zone, the mask; in the page's header
 field_size      = zone_side * zone_side / 4
 max_routes      = (route_pages - 1) * fields_a_page
 
@@ -21,9 +20,10 @@ grid_closed     = 0x40
         variable routes_used, 1
         variable route_victim, 1
 
-; Clobbers: A
+; For when the map may have changed. Clobbers A.
 routes_forget:
         xor     a
+        ld      (kept_map_side),a
         ld      (routes_used),a
         ld      (route_victim),a
         ret
@@ -142,8 +142,8 @@ field_way:
         cp      e
         ret
 
-; HL = the start of page C of the routes. Clobbers AF and DE.
-route_page:
+; HL = the start of scratch page C. Clobbers AF and DE.
+scratch_page:
         ld      a,c
         add     a,a
         add     a,a
@@ -151,7 +151,7 @@ route_page:
         ld      h,a
         xor     a
         ld      l,a
-        add_far game_routes
+        add_far game_scratch
         jp      far_map
 
 ; Out:      HL = the field for route_tag, whose page is mapped
@@ -164,7 +164,7 @@ field_find:
         jr      z,field_make
 field_page:
         inc     c
-        call    route_page
+        call    scratch_page
 field_try:
         ld      e,l
         ld      a,(route_tag)
@@ -197,7 +197,7 @@ field_next:
 ; From H = a page and E = a tag's place in it, HL = its field. Clobbers AF and DE.
 field_of_tag:
         ld      a,e
-        ld      l,route_tags_size
+        ld      l,scratch_header_size
         ld      de,field_size
 field_count:
         sub     route_tag_size
@@ -230,7 +230,7 @@ field_divide:
         jr      nc,field_divide
         add     a,fields_a_page
         ld      b,a
-        call    route_page
+        call    scratch_page
         ld      a,b
         add     a,a
         add     a,b
@@ -317,7 +317,7 @@ grid_cell_known:
 ; the next ones go to the other half, at HL'. Those that go north are found first, so north wins a tie, and so on.
 grid_search:
         ld      c,0
-        call    route_page
+        call    scratch_page
         push    hl
         ld      bc,(route_tag)
         ld      hl,grid - grid_stride

@@ -42,6 +42,7 @@ void Twins::give(Input input) {
     commands_ += awaiting() == Awaiting::command ? 1 : 0;
     host_.give(input);
     player_.give(input);
+    faults_ += fault() ? 1 : 0;
     compare();
 }
 
@@ -69,6 +70,24 @@ void Twins::play_at_random(int inputs, std::uint64_t seed) {
             give({Input::Kind::command, value});
         }
     }
+}
+
+std::set<int> Twins::wander(int commands, std::uint64_t seed) {
+    std::mt19937_64 random(seed);
+    std::set<int> zones;
+    while (commands_ < commands && awaiting() != Awaiting::nothing) {
+        zones.insert(read("party", "zone"));
+        if (awaiting() == Awaiting::command) {
+            constexpr std::array turns{"left", "right"};
+            const std::size_t turn = random() % 12;
+            play(read("party", "time") >= 40 ? "rest" : turn < turns.size() ? turns.at(turn) : "forward");
+        } else if (question().can_cancel) {
+            give({Input::Kind::cancel});
+        } else {
+            give({awaiting() == Awaiting::pick ? Input::Kind::pick : Input::Kind::number, question().low});
+        }
+    }
+    return zones;
 }
 
 int Twins::read(std::string_view table, std::string_view column, image::Row row) const {

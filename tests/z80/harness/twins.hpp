@@ -29,6 +29,11 @@ public:
     /// Gives any inputs that the game takes, moves most often. Stops early if the game ends.
     void play_at_random(int inputs, std::uint64_t seed);
 
+    /// Mostly goes forward, rests at night, fights and leaves other menus. Gives the rows of the zones that it saw.
+    [[nodiscard]] std::set<int> wander(int commands, std::uint64_t seed);
+
+    [[nodiscard]] int inputs() const { return inputs_; }
+    [[nodiscard]] int faults() const { return faults_; }
     [[nodiscard]] int commands() const { return commands_; }
     /// Every paragraph so far.
     [[nodiscard]] const std::vector<std::string>& story() const { return story_; }
@@ -55,6 +60,7 @@ private:
     std::vector<std::string> story_;
     int inputs_ = 0;
     int commands_ = 0;
+    int faults_ = 0;
 };
 
 } // namespace rpgdb::test
