@@ -147,10 +147,10 @@ private:
     /// If RAM has no room for it, it takes the last slots.
     void place_checkpoint() {
         const std::size_t size = save_size(image_.state_size);
-        const std::size_t slots = units_for(size, image::page_size);
+        const std::size_t slots = units_for(std::min(size, game_.budget.ram.capacity), image::page_size);
         std::size_t address = ram_end();
         std::size_t bank = 0;
-        if (address + size <= symbol("origin") || slots > 4) {
+        if (address + size <= symbol("origin")) {
             game_.budget.ram.consumers.push_back({"checkpoint", "", size});
         } else {
             address = slots_.end()[-static_cast<int>(slots)] / 8 * image::page_size;

@@ -118,6 +118,10 @@ void Linker::place_native(Pages& pages, std::span<const std::size_t> wanted) {
 }
 
 void Linker::place(Pages& pages, std::span<const std::size_t> wanted) {
+    // Calls and returns take all code in the native page for Z80 code.
+    if (pages.bytes.size() < image::page_size && !runs_.empty() && runs_.front().is_native) {
+        pages.start_page();
+    }
     Run run;
     for (const std::size_t index : wanted) {
         if (is_placed_[index]) {

@@ -11,6 +11,7 @@ namespace {
 /// The Z80's instructions. One of two bytes has its first byte high.
 namespace z80 {
 enum Code : std::uint16_t {
+    nop = 0x00,
     ld_bc_nn = 0x01,
     ld_de_nn = 0x11,
     rla = 0x17,
@@ -247,6 +248,8 @@ private:
             put({z80::pop_de, z80::ld_at_hl_e, z80::inc_hl, z80::ld_at_hl_d, z80::pop_hl});
             break;
         case Op::add_small: locate(false, first); break;
+        case Op::call: call(instruction); break;
+        case Op::leave: put(z80::jp, symbols_["native_leave"]); break;
         case Op::negate: put(z80::call, symbols_["negate"]); break;
         case Op::jump_if:
         case Op::jump_unless:
@@ -266,6 +269,20 @@ private:
         default: return false;
         }
         return true;
+    }
+
+    /// Both forms have one size, since a block is measured before its callees have their places.
+    void call(const image::Decoded& instruction) {
+        go_native();
+        if (const int callee = instruction.operands[0]; std::cmp_less(callee, image::page_size)) {
+            put({z80::nop, z80::nop, z80::push_hl});
+            put(z80::ld_hl_nn, symbols_["page_table"]);
+            put(z80::call, native_page_address + callee + 1);
+            is_native_ = false;
+        } else {
+            interpret(instruction);
+        }
+        go_native();
     }
 
     void interpret(const image::Decoded& instruction) {

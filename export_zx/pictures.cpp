@@ -46,7 +46,7 @@ bool can_draw(Run run, MaskedByte byte, MaskedByte first) {
 class PictureWriter {
 public:
     PictureWriter(Bytes& pages, const Symbols& symbols, Thrift thrift)
-        : pages_(pages), symbols_(symbols), byte_cost_(thrift == Thrift::time ? 6 : 200) {
+        : pages_(pages), symbols_(symbols), byte_cost_(thrift == Thrift::time ? 3 : 200) {
         for (const Loop& loop : loops) {
             const int start = symbols[loop.label];
             const int end = loop.stride == 0 ? start : symbols[std::string(loop.label) + "_end"];

@@ -56,6 +56,7 @@ void Player::watch_view() {
         pictures_.clear();
         has_drawn_map_ = false;
     });
+    watch("op_draw_frame", [this] { last_frame_begun_ = spectrum_.busy_time(); });
     watch("op_draw_map", [this] { has_drawn_map_ = true; });
     watch("frame_shown", [this] { last_frame_shown_ = spectrum_.time(); });
     watch("picture_chosen", [this, x = symbols()["picture_x"], y = symbols()["picture_y"]] {
@@ -189,7 +190,8 @@ void Player::give_tick() {
     const TStates before = spectrum_.busy_time();
     is_tick_due_ = true;
     settle();
-    timings_.ticks.push_back(spectrum_.busy_time() - before);
+    timings_.ticks.push_back((last_frame_begun_ > before ? last_frame_begun_ : spectrum_.busy_time()) - before);
+    timings_.ticks_with_view.push_back(spectrum_.busy_time() - before);
     answer("");
 }
 

@@ -98,6 +98,7 @@ private:
     bool holds_clocks_ = true;
     bool is_tick_due_ = false;
     image::Row last_verb_ = 0;
+    TStates last_frame_begun_ = 0;
     TStates last_frame_shown_ = 0;
     TStates last_story_read_ = 0;
     const std::string* running_rule_ = nullptr;

@@ -68,6 +68,7 @@ std::string to_text(const Timings& timings) {
     text += spread("key to labels and story", timings.screens);
     text += spread("key to finished view, with disk", timings.views_with_disk);
     text += spread("tick", timings.ticks);
+    text += spread("tick with its view", timings.ticks_with_view);
     text += fmt::format("disk reads in play: {}\nletters of story: {}\n", timings.disk_reads, timings.letters);
     return text + shares("by part of the runtime", timings.by_part) + shares("by rule", timings.by_rule);
 }

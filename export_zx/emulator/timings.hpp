@@ -14,8 +14,9 @@ struct Timings {
     std::vector<TStates> views;
     std::vector<TStates> screens;
     std::vector<TStates> views_with_disk;
-    /// For each second of real time: all that the processor did.
+    /// For each second of real time: its rules, and all that the processor did.
     std::vector<TStates> ticks;
+    std::vector<TStates> ticks_with_view;
     int disk_reads = 0;
     /// Of the story.
     std::size_t letters = 0;

@@ -153,6 +153,17 @@ routine_done:
         pop     de
         jr      code_page_select
 
+; Z80 code leaves a routine through here. If the caller is in its page too, that goes on with Z80 code.
+native_leave:
+        ld      a,h
+        xor     page_table >> 8
+        or      l
+        jr      nz,op_leave
+        pop     de
+        pop     hl
+        push    de
+        ret
+
 op_leave:
         ld      a,h
         or      a

@@ -204,6 +204,8 @@ key_repeat:
         ld      (hl),repeat_period
         jr      key_translate
 key_idle:
+        call    note_play
+        jr      nz,key_poll
         ld      a,(awaiting)
         cp      awaiting_line + 1
         call    c,view_animate
@@ -213,6 +215,7 @@ key_take:
         inc     a
         and     key_queue_size - 1
         ld      (keys_taken),a
+        call    notes_drop
         ld      hl,key_queue
         call    add_a
         ld      a,(awaiting)

@@ -2,9 +2,10 @@
 ;
 ; Rules draw them all in every frame, and few change. So each is compared with the one that the last frame had in its
 ; place in the list, and only those that differ are spelt; of those, only the letters that differ are painted.
-; An entry is its length, with bit 7 set if it is new, and that much of the stack: text, arguments, width, column, line.
+; An entry is a count, with bit 7 set if it is new, and so many words: text, arguments, width, column, line.
 
-label_list_size = 500
+label_list_size = 470
+longest_label   = 25
 label_line_size = text_columns + 1
 label_place_size = 6
 
@@ -31,77 +32,66 @@ labels_forget:
         ret
 
 op_draw_label:
-        push    hl
+        ex      de,hl
+label_has_room:
+        ld      hl,(label_next)
+        ld      a,l
+        sub     (label_list + label_list_size - longest_label) & 0xFF
+        ld      a,h
+        sbc     a,(label_list + label_list_size - longest_label) >> 8
+        jr      nc,label_overflows
         ld      a,(bc)
         inc     bc
-        push    bc
-        add     a,a
-        add     a,label_place_size + 2
-label_has_room:
-        ld      c,a
-        ld      b,0
-        ld      hl,(label_next)
-        add     hl,bc
-        ld      de,label_list + label_list_size - 1
-        ex      de,hl
-        sbc     hl,de
-        jr      c,label_overflows
-        inc     de
-        ld      (label_next),de
-        ld      hl,1
-        add     hl,sp
-        add     hl,bc                   ; both are compared from their ends
-        push    hl
-        ex      de,hl
-        scf
-        sbc     hl,bc
+        add     a,4
+        ld      ixl,a
         cp      (hl)
-        jr      nz,label_is_moved
-        add     hl,bc
-        ex      de,hl
-label_compare:
-        ld      a,(de)
-        dec     de
-        cpd
+        jr      nz,label_is_other
+label_word:                             ; DE = the next word of the stack, IXL = how many are left
+        inc     hl
+        ld      a,e
+        cp      (hl)
+        inc     hl
         jr      nz,label_differs
-        jp      pe,label_compare
-label_listed:
-        pop     hl
-        pop     bc
+        ld      a,d
+        cp      (hl)
+        jr      nz,label_differs
+label_word_done:
+        pop     de
+        dec     ixl
+        jp      nz,label_word
         inc     hl
-        ld      sp,hl
-        pop     hl
+        ld      (label_next),hl
+        ex      de,hl
         next
-label_overflows:
-        push    af
+label_is_other:
         ld      (labels_moved),a
-        call    labels_paint
-        ld      a,1
-        ld      (labels_painted),a
-        restore_code
-        pop     af
-        jr      label_has_room
-label_differs:                          ; C bytes lie before the one that differs
-        ex      de,hl
-        or      a
-        sbc     hl,bc
-        ld      a,(hl)
-        sub     label_place_size + 1
-        cp      c
-        ld      a,(hl)
-        jr      nc,label_store
-label_is_moved:
-        ld      (labels_moved),a
-label_store:
-        ld      c,a
-        or      0x80
         ld      (hl),a
+        jr      label_word
+label_differs:
+        ld      (hl),d
+        dec     hl
+        ld      (hl),e
         inc     hl
         ex      de,hl
-        ld      hl,4
-        add     hl,sp
-        ldir
-        jr      label_listed
+        ld      hl,(label_next)
+        set     7,(hl)
+        ex      de,hl
+        ld      a,ixl
+        cp      label_place_size / 2 + 1
+        jr      nc,label_word_done
+        ld      (labels_moved),a
+        jr      label_word_done
+label_overflows:
+        push    bc
+        push    de
+        ld      a,1
+        ld      (labels_moved),a
+        ld      (labels_painted),a
+        call    labels_paint
+        pop     de
+        pop     bc
+        restore_code
+        jr      label_has_room
 
 ; Paints what is new in the list, and what later labels may have on the same lines. Then the list starts again.
 ; Clobbers: AF, BC, DE, HL, and the choice of bank
@@ -129,6 +119,7 @@ label_entry:
         res     7,(hl)
         push    hl
         ld      a,(hl)
+        add     a,a
         dec     a
         call    add_a
         ld      a,(hl)                  ; the line

@@ -1,15 +1,58 @@
-; The opcode `beep`. Interrupts stay on, so that no key is lost, and they time the sound.
+; The opcode `beep`. Notes are queued and played while the player is waited for, so they delay neither view nor text,
+; and a key cuts a tune short. Interrupts stay on, so that no key is lost, and they time each note.
 
+notes           = font + 0x201          ; where the font has no letters: pitches, and 256 bytes on, lengths
+max_notes       = 31
 beep_turn       = 23                    ; T-states: a turn of the waiting loop, and the rest of half a wave
 beep_overhead   = 72
 
         variable border, 1
+        variable notes_queued, 1
+        variable notes_played, 1
 
 op_beep:
+        ld      a,(notes_queued)
+        cp      max_notes
+        jr      c,note_queue
+        push    hl
+        call    note_play
+        pop     hl
+        jr      op_beep
+note_queue:
+        inc     a
+        ld      (notes_queued),a
+        ld      e,a
+        ld      d,(notes >> 8) + 1
+        ex      de,hl
+        ld      (hl),e
+        dec     h
         pop     de
+        ld      (hl),e
+        pop     hl
+        next
+
+; Plays the next note, or else empties the queue.
+; Out:      Z if there was none
+; Clobbers: A, HL
+note_play:
+        ld      hl,notes_played
+        ld      a,(notes_queued)
+        cp      (hl)
+        jr      nz,note_take
+notes_drop:
+        ld      hl,0
+        ld      (notes_queued),hl
+        ret
+note_take:
         push    bc
+        push    de
+        inc     (hl)
+        ld      l,(hl)
+        ld      h,notes >> 8
+        ld      e,(hl)
+        inc     h
         ld      a,(frames)
-        add     a,l
+        add     a,(hl)
         inc     a                       ; the present frame is partly gone
         ld      (beep_end + 1),a
         ld      b,0
@@ -48,9 +91,10 @@ beep_end:
         ex      af,af'
         jr      beep_half
 beep_done:
+        pop     de
         pop     bc
-        pop     hl
-        next
+        or      1
+        ret
 
 ; The T-states of a wave, from the C two octaves below middle C.
 beep_waves:     .word   53512, 50508, 47674, 44998, 42472, 40089, 37839, 35715, 33710, 31818, 30032, 28347
