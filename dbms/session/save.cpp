@@ -52,6 +52,24 @@ std::vector<int> new_places(const Keys& old_keys, const Keys& new_keys) {
     return places;
 }
 
+/// The same for texts: by what they say, or else by where they stand.
+std::vector<int> new_text_places(const Keys& old_texts, const Keys& new_texts) {
+    const auto parts = [](Keys texts, bool places) {
+        for (std::string& text : texts) {
+            const std::size_t mark = std::min(text.find('@'), text.size());
+            text = places ? text.substr(mark) : text.substr(0, mark);
+        }
+        return texts;
+    };
+    std::vector<int> found = new_places(parts(old_texts, false), parts(new_texts, false));
+    const Keys old_places = parts(old_texts, true);
+    const std::vector<int> by_place = new_places(old_places, parts(new_texts, true));
+    for (std::size_t i = 1; i < found.size(); ++i) {
+        found[i] = found[i] != 0 || old_places[i - 1].empty() ? found[i] : by_place[i];
+    }
+    return found;
+}
+
 class Carrier {
 public:
     Carrier(const Save& save, const Save& fresh)
@@ -93,7 +111,8 @@ private:
     const std::vector<int>& places(const std::string& table) {
         std::vector<int>& known = places_[table];
         if (known.empty()) {
-            known = table.empty() ? new_places(old_.texts, new_.texts) : new_places(old_.rows[table], new_.rows[table]);
+            known = table.empty() ? new_text_places(old_.texts, new_.texts)
+                                  : new_places(old_.rows[table], new_.rows[table]);
         }
         return known;
     }

@@ -20,6 +20,25 @@ using StoredWidth = image::ColumnLayout::Width;
 constexpr std::array<std::string_view, 9> stored_kinds{"", "bool", "int", "", "text", "dice", "", "", "ref"};
 constexpr std::array<std::string_view, 3> stored_widths{"bit", "byte", "word"};
 
+uLong text_sum(const std::string& text) {
+    return crc32_z(0, reinterpret_cast<const Bytef*>(text.data()), text.size());
+}
+
+/// A short text of a row, such as a name, is also known by its place, so it is found again when it has been
+/// reworded or translated. A text with marks is never stored.
+std::string text_name(const image::Text& text, std::set<uLong>& taken) {
+    constexpr std::size_t longest_name = 48;
+    if (std::ranges::any_of(text.content, [](char letter) { return letter >= image::number_mark && letter < ' '; })) {
+        return "";
+    }
+    const bool has_place = text.content.size() <= longest_name && text.origin.find("].") != std::string::npos;
+    uLong sum = text_sum(text.content);
+    while (!taken.insert(sum).second) { // Two texts may translate alike.
+        ++sum;
+    }
+    return has_place ? fmt::format("{:x}@{:x}", sum, text_sum(text.origin)) : fmt::format("{:x}", sum);
+}
+
 Fields row_keys(const catalog::Catalog& catalog, const catalog::Table& table) {
     Fields keys;
     for (const storage::Row& row : catalog.rows(table)) {
@@ -120,12 +139,7 @@ StateNames name_state(const catalog::Catalog& catalog, const image::Image& image
             name_rows(type.table);
         }
         for (std::size_t i = names.texts.size(); type.is(StoredKind::text) && i < image.texts.size(); ++i) {
-            const std::string& content = image.texts[i].content;
-            auto sum = crc32_z(0, reinterpret_cast<const Bytef*>(content.data()), content.size());
-            while (!text_sums.insert(sum).second) { // Two texts may translate alike.
-                ++sum;
-            }
-            names.texts.push_back(fmt::format("{:x}", sum));
+            names.texts.push_back(text_name(image.texts[i], text_sums));
         }
     }
     for (std::size_t zone = 0; names.edit_capacity > 0 && zone < image.zones.size(); ++zone) {

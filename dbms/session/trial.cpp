@@ -17,32 +17,39 @@ namespace {
 using machine::Awaiting;
 using Expected = ast::Expect::What;
 
-/// As the rules did, and so past CHECK and past whatever guards a designer's changes.
-void overwrite(query::World& world, const catalog::Table& table, const std::vector<storage::Row>& rows) {
+/// As the rules did, and so past CHECK and past whatever guards a designer's changes. All the rows that differ go
+/// before any comes back, since they may have traded UNIQUE values.
+void overwrite(query::World& world, const catalog::Table& table, std::vector<storage::Row> rows) {
     storage::Connection& connection = world.connection();
     const std::vector<storage::Row> before = world.catalog().rows(table);
+    if (rows == before) {
+        return;
+    }
     const std::vector<std::string> identity = catalog::identity_sql(table);
-    const std::string where = text::join(identity, " AND ", [](const std::string& name) { return name + " = ?"; });
-    std::vector<storage::Row> keys;
+    const std::vector<storage::Row> keys =
+        connection.rows(fmt::format("SELECT {0} FROM {1} ORDER BY {0}", text::join(identity), table.sql_name));
+    const std::string erase =
+        fmt::format("DELETE FROM {} WHERE {} = ?", table.sql_name, text::join(identity, " = ? AND "));
+    std::vector<storage::Row> changed;
     for (std::size_t row = 0; row < rows.size(); ++row) {
-        if (row >= before.size()) { // Of a log.
-            connection.run(query::insert_sql(table), rows[row]);
+        const bool is_logged = row >= before.size();
+        if (!is_logged && rows[row] == before[row]) {
             continue;
         }
-        for (std::size_t column = 0; column < table.columns.size(); ++column) {
-            if (rows[row][column] == before[row][column]) {
-                continue;
-            }
-            if (keys.empty()) {
-                keys = connection.rows(
-                    fmt::format("SELECT {0} FROM {1} ORDER BY {0}", text::join(identity), table.sql_name));
-            }
-            storage::Row values = keys[row];
-            values.insert(values.begin(), rows[row][column]);
-            connection.run(fmt::format("UPDATE {} SET {} = ? WHERE {}", table.sql_name,
-                                       storage::quote_name(table.columns[column].name), where),
-                           values);
+        changed.push_back(std::move(rows[row]));
+        if (table.key.empty()) {
+            changed.back().push_back(is_logged ? storage::Value{} : keys[row].front());
         }
+        if (!is_logged) {
+            connection.run(erase, keys[row]);
+        }
+    }
+    try {
+        for (const storage::Row& row : changed) {
+            connection.run(query::insert_sql(table), row);
+        }
+    } catch (const storage::Duplicate&) {
+        throw Error(fmt::format("the game has given two rows of {} the same UNIQUE values", table.name));
     }
 }
 
@@ -93,6 +100,10 @@ public:
     }
 
     void take(const ast::Action& action) {
+        if (std::holds_alternative<ast::Let>(action.node)) {
+            throw Error("a variable does not last from one step of a test to the next",
+                        "keep the value in a table: CREATE TABLE before AS SELECT gold FROM party");
+        }
         take_defaults();
         last_line_ = action.span;
         const ast::Block block{action};
