@@ -122,7 +122,7 @@ private:
     }
 
     const catalog::Catalog& catalog_;
-    const catalog::Table& table_;
+    catalog::Table table_;
     const MapFile& map_;
     const std::set<std::string>& zones_;
     ImportReport& report_;

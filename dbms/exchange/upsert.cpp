@@ -11,7 +11,8 @@ namespace rpgdb::exchange {
 
 Upsert::Upsert(query::World& world, const catalog::Table& table, ImportReport& report, Faults& faults,
                std::function<Error(const query::RowError&)> place)
-    : report_(report), faults_(faults), place_(std::move(place)), adder_(world, table), changer_(world, table) {
+    : world_(world), report_(report), faults_(faults), place_(std::move(place)), adder_(world, table),
+      changer_(world, table) {
     if (!table.key.empty() || table.single_row) {
         const std::string all = fmt::format("SELECT {} FROM {} t", adder_.stored_columns("t"), table.sql_name);
         for (storage::Statement rows(world.connection(), all); rows.step();) {
@@ -115,6 +116,7 @@ std::string Upsert::finish() {
         faults_.add(place_(fault));
     }
     faults_.raise();
+    world_.catalog().definitions().forget(); // So the world drops its own writers, which have not seen these rows.
     return fmt::format("{}: {} added, {} changed, {} the same", table().name, counted(added_, "row"),
                        change_tags_.size(), kept_);
 }

@@ -18,7 +18,7 @@ public:
     [[nodiscard]] const storage::Row* find(const storage::Row& row) const;
 
     void put(storage::Row row, std::size_t tag);
-    /// Throws all the faults that there have been. Gives "3 added, 1 changed, 20 as they were".
+    /// Throws all the faults that there have been. Gives a line that counts the rows. Pointers to tables go stale.
     std::string finish();
 
 private:
@@ -31,6 +31,7 @@ private:
     void add(storage::Row row, std::size_t tag);
     void change(const storage::Row& before, storage::Row after, std::size_t tag);
 
+    query::World& world_;
     ImportReport& report_;
     Faults& faults_;
     std::function<Error(const query::RowError&)> place_;

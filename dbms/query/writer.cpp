@@ -98,6 +98,9 @@ void TableWriter::conform(storage::Row& row, std::size_t column, std::size_t tag
         }
         return;
     }
+    if (row[column] == shape.default_value) { // It has been through this once.
+        return;
+    }
     try {
         catalog::conform(shape.domain, row[column]);
     } catch (const Error& error) {
