@@ -28,12 +28,12 @@ public:
         }
     }
 
-    [[nodiscard]] std::string text() const {
+    [[nodiscard]] Changes changes() const {
         std::vector<std::string> parts;
         for (const auto& [what, number] : counts_) {
             parts.push_back(fmt::format("{} {}{} {}", number, what.first, number == 1 ? "" : "s", what.second));
         }
-        return text::join(parts);
+        return {text::join(parts), counts_.size() > counts_.count({"cell", "painted"})};
     }
 
 private:
@@ -96,9 +96,9 @@ Journal History::watch(const std::function<void()>& work) {
     return journal;
 }
 
-std::string History::record(std::string label, const std::function<void()>& work) {
+Changes History::record(std::string label, const std::function<void()>& work) {
     Step step{std::move(label)};
-    std::string summary;
+    Changes changes;
     transact([&](bool /*is_stale*/) {
         step.journal = watch(work);
         // New shapes are not kept before they are committed: their number would come again after a rollback.
@@ -106,16 +106,16 @@ std::string History::record(std::string label, const std::function<void()>& work
         const auto now = connection.value("PRAGMA schema_version") == schema_version_
                              ? shapes_
                              : std::make_shared<const Shapes>(read_shapes(connection));
-        summary = Summary(connection, step.journal, *now).text();
+        changes = Summary(connection, step.journal, *now).changes();
     });
-    if (!summary.empty()) {
+    if (!changes.text.empty()) {
         redos_.clear();
         undos_.push_back(std::move(step));
     }
     if (undos_.size() > max_steps) {
         undos_.pop_front();
     }
-    return summary;
+    return changes;
 }
 
 std::string History::travel(std::deque<Step>& from, std::deque<Step>& to, std::string_view verb) {

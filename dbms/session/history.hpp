@@ -12,6 +12,13 @@
 
 namespace rpgdb::session {
 
+struct Changes {
+    /// "40 cells painted, 2 rows of items changed"; empty if there were none.
+    std::string text;
+    /// Whether there were any but to the map's cells.
+    bool beyond_cells = false;
+};
+
 class History {
 public:
     static constexpr std::size_t max_steps = 1000;
@@ -19,8 +26,7 @@ public:
     explicit History(Session& session) : session_(session) {}
 
     /// Runs `work` as one transaction, and keeps it as one step unless it left the world as it was.
-    /// Says what it changed: "2 rows of items changed, 40 cells painted"; nothing if it made no step.
-    std::string record(std::string label, const std::function<void()>& work);
+    Changes record(std::string label, const std::function<void()>& work);
 
     /// These give the label of the step. They throw Error if there is none.
     std::string undo() { return travel(undos_, redos_, "undo"); }

@@ -146,7 +146,8 @@ void Console::enter() {
         editor_.set("");
         submit(text);
     } else if (!text.empty()) {
-        editor_.break_line();
+        // A paste that the terminal has not marked as one brings its own indentation.
+        desk_.terminal.has_keys() ? editor_.insert("\n") : editor_.break_line();
     }
 }
 

@@ -48,7 +48,9 @@ std::string closing_query(const Source& source) {
 bool names_play(const Source& source) {
     const std::vector<grammar::Token> tokens = tokens_of(source);
     return std::adjacent_find(tokens.begin(), tokens.end(), [](const auto& first, const auto& second) {
-               return first.code == grammar::code_of("play") && second.code == grammar::code_of(".");
+               using grammar::code_of;
+               return (first.code == code_of("play") && second.code == code_of(".")) ||
+                      (first.code == code_of("FROM") && second.code == code_of("play"));
            }) != tokens.end();
 }
 
@@ -157,8 +159,9 @@ Desk::Outcome Desk::execute(const catalog::SourcePtr& source) {
         }
     });
     outcome.taken = std::chrono::steady_clock::now() - began;
-    if (!outcome.changes.empty()) {
+    if (!outcome.changes.text.empty()) {
         ++edition_;
+        paintings_ += outcome.changes.beyond_cells ? 0 : 1;
     }
     if (!outcome.results.empty()) {
         result = outcome.results.back();
@@ -199,8 +202,8 @@ void Desk::report(const Outcome& outcome, const Source& source) {
     for (const auto& rows : outcome.results) {
         log_result(*rows, rows == outcome.results.back());
     }
-    if (!outcome.changes.empty()) {
-        tell_done("Saved: " + outcome.changes);
+    if (!outcome.changes.text.empty()) {
+        tell_done("Saved: " + outcome.changes.text);
     } else if (outcome.results.empty()) {
         tell_done(grammar::may_write(source) ? "Nothing changed" : "Done");
     }
@@ -211,10 +214,16 @@ void Desk::report(const Outcome& outcome, const Source& source) {
 
 void Desk::change(const std::string& rql) {
     constexpr int most_rows = 2;
+    notice = wrapped(highlighted_line(rql), terminal.area().width - 2, 2);
+    notice.resize(std::min<std::size_t>(notice.size(), most_rows));
+    // The edit shows before the wait for the disk.
+    notice.push_back({{"Saving…", theme::faint}});
+    is_saving_ = true;
+    draw();
+    terminal.show();
+    is_saving_ = false;
+    notice.pop_back();
     run(rql);
-    std::vector<Line> lines = wrapped(highlighted_line(rql), terminal.area().width - 2, 2);
-    lines.resize(std::min<std::size_t>(lines.size(), most_rows));
-    notice.insert(notice.begin(), lines.begin(), lines.end());
 }
 
 void Desk::travel(bool back) {

@@ -34,6 +34,10 @@ public:
 
     /// Grows whenever the world has changed.
     [[nodiscard]] std::uint64_t edition() const { return edition_; }
+    /// The same, but painting the map leaves it alone.
+    [[nodiscard]] std::uint64_t rows_edition() const { return edition_ - paintings_; }
+    /// A pane's edit is on the screen, and not yet on the disk.
+    [[nodiscard]] bool is_saving() const { return is_saving_; }
     /// Takes in what another program has changed, but looks only once a second.
     void look_now_and_then();
 
@@ -84,7 +88,7 @@ public:
 private:
     struct Outcome {
         std::vector<std::shared_ptr<ResultSet>> results;
-        std::string changes;
+        session::Changes changes;
         std::chrono::duration<double, std::milli> taken{};
     };
 
@@ -102,6 +106,8 @@ private:
     std::unique_ptr<session::Session> session_;
     std::optional<session::History> history_;
     std::uint64_t edition_ = 1;
+    std::uint64_t paintings_ = 0;
+    bool is_saving_ = false;
     bool is_folder_ = false;
     std::size_t stamp_ = 0;
     std::chrono::steady_clock::time_point next_look_;

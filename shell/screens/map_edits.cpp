@@ -60,6 +60,7 @@ std::string MapPane::stroke_condition() {
 }
 
 void MapPane::begin_stroke() {
+    is_armed_ = true;
     anchor_ = cursor_name();
     extend_stroke();
 }
@@ -89,12 +90,18 @@ void MapPane::drop_stroke() {
 
 void MapPane::end_stroke() {
     const std::string condition = tool_ == Tool::pen ? cells_of(stroke_) : stroke_condition();
-    drop_stroke();
     const std::string paint =
         brush_ >= mark_brush
             ? fmt::format("marked = {}", brush_ == mark_brush)
             : "terrain = " + key_for(desk_.catalog(), "geo", view_.terrain(view_.cursor().zone, brush_).name);
-    desk_.change(fmt::format("UPDATE geo SET {} WHERE {};", paint, condition));
+    anchor_.reset();
+    try {
+        desk_.change(fmt::format("UPDATE geo SET {} WHERE {};", paint, condition));
+    } catch (...) {
+        drop_stroke();
+        throw;
+    }
+    drop_stroke();
 }
 
 std::optional<std::string> MapPane::encounter_here() {
@@ -174,11 +181,13 @@ bool MapPane::edit(const Key& key) {
         return "WHERE id = " + key_for(desk_.catalog(), "encounters", id);
     };
     if (const std::size_t tool = std::u32string_view(U"plrf").find(key.code); tool != std::u32string_view::npos) {
+        is_armed_ = true;
         tool_ = static_cast<Tool>(tool);
         drop_stroke();
         return true;
     }
     if (key.code >= '0' && key.code <= '9') {
+        is_armed_ = true;
         brush_ = static_cast<int>(key.code - '0' + 9) % 10;
         return true;
     }
@@ -203,7 +212,7 @@ bool MapPane::edit(const Key& key) {
         break;
     case Key::escape:
         if (!anchor_ && !carried_) {
-            return false;
+            return std::exchange(is_armed_, false);
         }
         drop_stroke();
         carried_.reset();

@@ -66,6 +66,13 @@ std::vector<Line> MapPane::contents() {
     return lines;
 }
 
+Tile MapPane::brush_tile(int brush) {
+    if (brush < mark_brush) {
+        return view_.terrain(view_.cursor().zone, brush);
+    }
+    return brush == mark_brush ? signs().back() : Tile{"unmarked", ' ', theme::bar};
+}
+
 void MapPane::draw_side(Area area) {
     Terminal& terminal = desk_.terminal;
     terminal.fill(area.take_left(1), theme::faint, U'│');
@@ -75,15 +82,14 @@ void MapPane::draw_side(Area area) {
         Line line{{std::string(1, static_cast<char>(key)) + " ", theme::accent}};
         line += look;
         line.push_back({look.empty() ? "" : " "});
-        line.push_back({name, is_chosen ? theme::chosen : theme::plain});
-        terminal.write(place, line);
+        line.push_back({name, !is_chosen ? theme::plain : is_armed_ ? theme::chosen : Style{.underline = true}});
+        terminal.write({place.x, place.y, place.width - 1, 1}, line);
         buttons_.emplace_back(place, key);
     };
     const auto place_in = [&](Area block, int index) {
         return Area{block.x + index / block.height * (block.width / 2), block.y + index % block.height, block.width / 2,
                     1};
     };
-    const std::size_t zone = view_.cursor().zone;
     const Area legend = area.take_bottom(3);
     for (int index = 0; index < 5 && legend.height == 3; ++index) {
         terminal.write(place_in(legend, index), {{"  "}, swatch(signs()[index]), {" " + signs()[index].name}});
@@ -96,9 +102,7 @@ void MapPane::draw_side(Area area) {
     area.take_bottom(1);
     const Area brushes = area.take_bottom(5);
     for (int slot = 0; slot <= unmark_brush && brushes.height == 5; ++slot) {
-        const Tile tile = slot < mark_brush    ? view_.terrain(zone, slot)
-                          : slot == mark_brush ? signs().back()
-                                               : Tile{"unmarked"};
+        const Tile tile = brush_tile(slot);
         button(place_in(brushes, slot), '0' + (slot + 1) % 10, {swatch(tile)}, tile.name, slot == brush_);
     }
     area.take_bottom(1);
@@ -124,7 +128,7 @@ void MapPane::draw(Area area) {
     if (std::exchange(wants_framing_, false)) {
         view_.show_all(area, desk_.lit);
     }
-    view_.draw(area, {.lit = &desk_.lit, .stroke = &stroke_, .has_cursor = true});
+    view_.draw(area, {.lit = &desk_.lit, .stroke = &stroke_, .brush = brush_tile(brush_), .has_cursor = true});
 }
 
 void MapPane::go(std::string place) {
@@ -220,12 +224,13 @@ bool MapPane::look_around(const Key& key) {
 
 void MapPane::use_mouse(const Key& key) {
     const auto spot = view_.spot_at(key.at);
+    is_dragging_ = key.code == Key::press ? spot.has_value() : is_dragging_;
     if (spot && key.code != Key::release) {
         view_.go(*spot);
     }
-    if (key.code == Key::press && spot && !anchor_ && !carried_) {
+    if (key.code == Key::press && spot && is_armed_ && !anchor_ && !carried_) {
         begin_stroke();
-    } else if (key.code == Key::release && anchor_) {
+    } else if (key.code == Key::release && anchor_ && is_dragging_) {
         end_stroke();
     }
     for (const auto& [area, code] : buttons_) {

@@ -26,6 +26,7 @@ private:
 
     void draw_side(Area area);
     [[nodiscard]] std::vector<Line> contents();
+    [[nodiscard]] Tile brush_tile(int brush);
     bool look_around(const Key& key);
     void next_lit(int step);
     void use_mouse(const Key& key);
@@ -50,9 +51,13 @@ private:
     Tool tool_ = Tool::pen;
     /// A slot of the palette, or one of the two above.
     int brush_ = 1;
+    /// Until a tool or a brush is taken up, a click only moves the cursor.
+    bool is_armed_ = false;
     /// Where the stroke began; and for the pen, where it was last.
     std::optional<std::string> anchor_;
     Places stroke_;
+    /// The button went down on the map, and not on the legend.
+    bool is_dragging_ = false;
     std::optional<std::string> carried_;
     /// The result that the view was last turned to.
     std::weak_ptr<ResultSet> seen_;

@@ -52,7 +52,7 @@ const std::array<Tile, 6>& signs() {
 }
 
 void MapView::keep_current() {
-    if (edition_ == desk_.edition()) {
+    if (edition_ == desk_.rows_edition()) {
         return;
     }
     std::map<std::string, Tile> tiles;
@@ -70,7 +70,7 @@ void MapView::keep_current() {
     party_ = party == nullptr || !position_in(party->columns)
                  ? ""
                  : storage::to_text(desk_.world().connection().value("SELECT zone || ':' || x || ':' || y FROM party"));
-    edition_ = desk_.edition();
+    edition_ = desk_.rows_edition();
 }
 
 const Tile& MapView::terrain(std::size_t zone, int slot) {
@@ -99,12 +99,15 @@ void MapView::go(const storage::Spot& spot) {
         corner_.reset();
     }
     cursor_ = to_text(desk_.atlas().name(spot));
+    margin_ = 0;
 }
 
 void MapView::step(int east, int north) {
+    const storage::Spot from = cursor();
     for (int reach = scale(); reach > 0; --reach) {
-        if (const auto spot = desk_.atlas().offset(cursor(), std::int64_t{east} * reach, std::int64_t{north} * reach)) {
+        if (const auto spot = desk_.atlas().offset(from, std::int64_t{east} * reach, std::int64_t{north} * reach)) {
             go(*spot);
+            margin_ = 3;
             return;
         }
     }
@@ -151,7 +154,8 @@ void MapView::frame(Area area, Point low, Point high) {
     for (zoom_ = 0; zoom_ < farthest && (spare().x < 0 || spare().y < 0);) {
         ++zoom_;
     }
-    corner_ = {dot_of(low).x - spare().x / 2, dot_of(high).y + spare().y / 2};
+    // The top edge falls between two rows of characters.
+    corner_ = {dot_of(low).x - spare().x / 2, dot_of(high).y + (zoom_ == 0 ? spare().y / 2 : spare().y / 4 * 2)};
 }
 
 void MapView::show_zone(Area area) {
@@ -223,12 +227,13 @@ std::optional<Tile> MapView::look(Point dot, const Overlay& overlay) {
         shown =
             &signs()[byte > storage::painted_bits ? std::countr_zero(static_cast<unsigned>(byte >> 4U)) : marked_sign];
     }
+    const std::string& zone = atlas.zones()[spot->zone].id;
+    const bool is_in_stroke = has_any(overlay.stroke, zone, *spot, scale());
+    shown = is_in_stroke ? &overlay.brush : shown;
     Tile tile{{}, shown->glyph, shown->style};
-    for (const auto& [places, paper] :
-         {std::pair(overlay.lit, lit_colour), std::pair(overlay.stroke, theme::chosen.paper)}) {
-        if (has_any(places, atlas.zones()[spot->zone].id, *spot, scale())) {
-            tile.style = {.ink = 0, .paper = paper, .bold = true, .stands_out = true};
-        }
+    tile.style.stands_out = is_in_stroke;
+    if (!is_in_stroke && has_any(overlay.lit, zone, *spot, scale())) {
+        tile.style = {.ink = 0, .paper = lit_colour, .bold = true, .stands_out = true};
     }
     return tile;
 }
@@ -290,7 +295,9 @@ void MapView::draw(Area area, const Overlay& overlay) {
     if (!corner_) {
         corner_ = {dot.x - room.x / 2, dot.y + room.y / 2};
     } else if (overlay.has_cursor) {
-        corner_ = {scrolled(corner_->x, dot.x, room.x), -scrolled(-corner_->y, -dot.y, room.y)};
+        const int margin = zoom_ == 0 ? margin_ : 0; // Farther out, a zone or the world may just fit.
+        corner_ = {scrolled(corner_->x + margin, dot.x, room.x - 2 * margin) - margin,
+                   margin - scrolled(margin - corner_->y, -dot.y, room.y - 2 * margin)};
     }
     zoom_ == 0 ? draw_close(overlay) : draw_far(overlay);
 

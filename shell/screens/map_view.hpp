@@ -21,8 +21,9 @@ struct Tile {
 
 struct Overlay {
     const Places* lit = nullptr;
-    /// Cells that are about to be painted.
+    /// Cells that are about to be painted, and how they will look.
     const Places* stroke = nullptr;
+    Tile brush;
     bool has_cursor = false;
     /// The cell of a party in play, to show instead of the one where the game starts.
     std::string party;
@@ -70,6 +71,8 @@ private:
     /// The cursor's zone, as of the last call of cursor().
     std::size_t zone_ = 0;
     int zoom_ = 0;
+    /// The dots to keep in sight beyond the cursor; none under the mouse, where the map must hold still.
+    int margin_ = 0;
     Area area_;
     /// The dot at the top left; none to centre on the cursor.
     std::optional<Point> corner_;

@@ -199,6 +199,7 @@ bool PlayPane::use_tool(const Key& key) {
         }
         break;
     case 'X': watches_.resize(std::max<std::size_t>(watches_.size(), 1) - 1); break;
+    case 'V': grain_ = grain_ == Grain::dots ? Grain::blocks : Grain::dots; break;
     case 'O': record(""); break;
     case 'P': is_paused_ = !is_paused_; break;
     default: return false;

@@ -3,7 +3,7 @@
 
 #include "shell/screens/map_view.hpp"
 #include "shell/screens/pane.hpp"
-#include "shell/screens/playthrough.hpp"
+#include "shell/screens/scene_view.hpp"
 
 namespace rpgdb::screens {
 
@@ -66,6 +66,7 @@ private:
     /// The option under the cursor, from 0, and what has been typed as an answer.
     int option_ = 0;
     std::string typed_;
+    Grain grain_ = Grain::blocks;
     bool is_paused_ = false;
     int story_back_ = 0;
     Clock::time_point next_tick_;

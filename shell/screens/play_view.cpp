@@ -1,8 +1,6 @@
 // The play pane's look.
 #include "shell/screens/play_pane.hpp"
 
-#include "shell/screens/scene_view.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -13,7 +11,8 @@ std::string PlayPane::hints() const {
     if (!play_) {
         return "N:start as the world has it";
     }
-    const std::string tools = "Bksp:step back|R:restart|W:watch|T:party|O:record|S:setup|D:other dice|?:all keys";
+    const std::string tools =
+        "Bksp:step back|R:restart|W:watch|T:party|V:dots or blocks|O:record|S:setup|D:other dice|?:all keys";
     const machine::Question& question = play_->question();
     if (question.awaiting == machine::Awaiting::number || question.is_typed) {
         return "Enter:answer|Bksp:step back";
@@ -64,7 +63,7 @@ void PlayPane::draw_map(Area area) {
     const std::string name = play_->party_cell();
     const auto cell = storage::parse_cell(name);
     if (const auto spot = cell ? desk_.atlas().spot(*cell) : std::nullopt) {
-        desk_.terminal.write(area.take_bottom(1), {{name, theme::strong}, {" on the world's map", theme::faint}});
+        desk_.terminal.write(area.take_bottom(1), {{name, theme::strong}});
         map_.go(*spot);
         map_.zoom(0);
         map_.draw(area, {.party = name});
@@ -153,7 +152,8 @@ void PlayPane::draw(Area area) {
     }
     const Point size = view_size({area.width - label_columns - least_side, area.height - 1 - least_story});
     view_ = {area.x, area.y, size.x, size.y};
-    draw_scene(desk_.terminal, view_, play_->image(), play_->scene());
+    draw_scene(desk_.terminal, view_, play_->image(), play_->scene(),
+               desk_.terminal.has_colour() ? grain_ : Grain::dots);
     const int right = view_.right() + label_columns;
     Area side{right, area.y, area.right() - right, size.y + 1};
     if (side.width >= 2 * least_side + 8) {

@@ -31,7 +31,7 @@ private:
         if (key.code == '?') {
             desk_.notice.push_back(
                 hint_line("Tab:type a command|Bksp:step back|PgUp:earlier story|R:restart|D:other dice|T:party|S:setup|"
-                          "N:no setup|W:watch|X:unwatch|O:record|P:pause the clock",
+                          "N:no setup|W:watch|X:unwatch|O:record|V:dots or blocks|P:pause the clock",
                           1000));
         }
     }

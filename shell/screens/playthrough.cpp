@@ -28,12 +28,13 @@ void Playthrough::publish() {
     if (published_ == version_) {
         return;
     }
-    query::PlayState state;
     if (setup_.empty()) {
-        session_.transact(query::Access::read, [&] { state = game_->play_state(); });
+        session_.transact(query::Access::read, [&] { game_->publish(); });
     } else {
+        query::PlayState state;
         session_.rehearse([&] {
             run_setup();
+            game_->publish(); // SIMULATE keeps what it needs of this, though the tables go with the rehearsal.
             state = game_->play_state();
             // No rule may write these tables, yet they are not the world's.
             const Source source{"setup", setup_};
@@ -45,8 +46,8 @@ void Playthrough::publish() {
                 }
             }
         });
+        session_.world().show_play(state);
     }
-    session_.world().show_play(state);
     published_ = version_;
 }
 
@@ -84,6 +85,7 @@ void Playthrough::absorb() {
 
 void Playthrough::animate() {
     game_->machine().animate();
+    static_cast<void>(game_->machine().take_fired());
     take_frame();
 }
 

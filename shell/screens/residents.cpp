@@ -4,8 +4,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 namespace rpgdb::screens {
 namespace {
 
@@ -22,30 +20,32 @@ std::string resident_columns(const catalog::Table& table) {
 
 } // namespace
 
+void Residents::read(const catalog::Table& table) {
+    const std::string sql =
+        fmt::format("SELECT zone, y * {} + x, {} FROM {} WHERE x BETWEEN 0 AND {} AND y IS NOT NULL",
+                    storage::zone_side, resident_columns(table), table.sql_name, storage::zone_side - 1);
+    for (storage::Statement rows(desk_.world().connection(), sql); rows.step();) {
+        if (const auto zone = desk_.atlas().find(rows.bytes(0))) {
+            all_.emplace(std::pair(*zone, static_cast<int>(rows.integer(1))),
+                         Resident{std::string(rows.bytes(2)), std::string(rows.bytes(3)), std::string(rows.bytes(4))});
+        }
+    }
+}
+
 std::vector<Resident> Residents::in(const storage::Spot& spot) {
-    if (edition_ != desk_.edition() || zone_ != spot.zone) {
-        of_zone_.clear();
+    if (edition_ != desk_.rows_edition()) {
+        all_.clear();
         for (const catalog::Table* table : desk_.catalog().tables()) {
-            if (!position_in(table->columns)) {
-                continue;
-            }
-            const std::string sql = fmt::format("SELECT x, y, {} FROM {} WHERE zone = ? AND x + y IS NOT NULL",
-                                                resident_columns(*table), table->sql_name);
-            const storage::Row zone{desk_.atlas().zones()[spot.zone].id};
-            storage::Statement rows(desk_.world().connection(), sql);
-            for (rows.with(zone); rows.step();) {
-                of_zone_.push_back({{spot.zone, static_cast<int>(rows.integer(0)), static_cast<int>(rows.integer(1))},
-                                    std::string(rows.bytes(2)),
-                                    std::string(rows.bytes(3)),
-                                    std::string(rows.bytes(4))});
+            if (position_in(table->columns)) {
+                read(*table);
             }
         }
-        edition_ = desk_.edition();
-        zone_ = spot.zone;
+        edition_ = desk_.rows_edition();
     }
     std::vector<Resident> found;
-    std::copy_if(of_zone_.begin(), of_zone_.end(), std::back_inserter(found),
-                 [&](const Resident& each) { return each.spot == spot; });
+    for (auto [each, end] = all_.equal_range({spot.zone, spot.offset()}); each != end; ++each) {
+        found.push_back(each->second);
+    }
     return found;
 }
 

@@ -6,14 +6,13 @@
 namespace rpgdb::screens {
 
 struct Resident {
-    storage::Spot spot;
     /// An encounter's kind, or else the table.
     std::string kind;
     std::string key;
     std::string note;
 };
 
-/// It keeps those of one zone until the world changes, so that moving the cursor scans no table.
+/// It keeps them all until a row changes, so that moving the cursor scans no table.
 class Residents {
 public:
     explicit Residents(Desk& desk) : desk_(desk) {}
@@ -21,10 +20,12 @@ public:
     [[nodiscard]] std::vector<Resident> in(const storage::Spot& spot);
 
 private:
+    void read(const catalog::Table& table);
+
     Desk& desk_;
     std::uint64_t edition_ = 0;
-    std::size_t zone_ = 0;
-    std::vector<Resident> of_zone_;
+    /// By zone and offset.
+    std::multimap<std::pair<std::size_t, int>, Resident> all_;
 };
 
 } // namespace rpgdb::screens

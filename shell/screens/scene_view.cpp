@@ -83,15 +83,14 @@ void put_quarters(Terminal& terminal, Area view, Point at, const Bitmap& bitmap,
                  {tone(dark / std::max(count, 1)), tone((total - dark) / (4 - count))});
 }
 
-/// Without colour, a character is eight dots of Braille.
-void put_dots(Terminal& terminal, Area view, Point at, const Bitmap& bitmap) {
+void put_dots(Terminal& terminal, Area view, Point at, const Bitmap& bitmap, const Style& colours) {
     constexpr std::array bits{0x01, 0x08, 0x02, 0x10, 0x04, 0x20, 0x40, 0x80};
     char32_t letter = U'\u2800';
     for (int i = 0; i < std::ssize(bits); ++i) {
         letter |=
             bitmap.ink({2 * at.x + i % 2, 4 * at.y + i / 2}, {2 * view.width, 4 * view.height}) >= 45 ? bits[i] : 0;
     }
-    terminal.put({view.x + at.x, view.y + at.y}, letter, theme::plain);
+    terminal.put({view.x + at.x, view.y + at.y}, letter, colours);
 }
 
 } // namespace
@@ -105,7 +104,7 @@ Point view_size(Point room) {
     return {width(rows), rows};
 }
 
-void draw_scene(Terminal& terminal, Area view, const image::Image& image, const Scene& scene) {
+void draw_scene(Terminal& terminal, Area view, const image::Image& image, const Scene& scene, Grain grain) {
     constexpr int last_line = image::label_lines - 1;
     const auto label = [&](int line, int column) {
         std::string letters;
@@ -135,9 +134,8 @@ void draw_scene(Terminal& terminal, Area view, const image::Image& image, const 
         for (int x = 0; x < view.width; ++x) {
             const Point pixel{image::view_left + x * view_width / view.width,
                               image::view_top + y * view_height / view.height};
-            terminal.has_colour()
-                ? put_quarters(terminal, view, {x, y}, bitmap, colours_at(image, pixel, {0x000000, 0xFFFFFF}))
-                : put_dots(terminal, view, {x, y}, bitmap);
+            (grain == Grain::dots ? put_dots : put_quarters)(terminal, view, {x, y}, bitmap,
+                                                             colours_at(image, pixel, {0x000000, 0xFFFFFF}));
         }
     }
     const Area side{view.right(), view.y, label_columns, view.height};

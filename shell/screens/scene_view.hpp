@@ -13,7 +13,10 @@ inline constexpr int label_columns = image::text_columns - first_label_column;
 /// The largest view that fits, in columns and rows.
 [[nodiscard]] Point view_size(Point room);
 
+/// Blocks have tones; Braille's dots are finer, and need no colour.
+enum class Grain : bool { blocks, dots };
+
 /// The view fills `view`, with the labels to its right and their last line below. A page takes the place of both.
-void draw_scene(Terminal& terminal, Area view, const image::Image& image, const Scene& scene);
+void draw_scene(Terminal& terminal, Area view, const image::Image& image, const Scene& scene, Grain grain);
 
 } // namespace rpgdb::screens

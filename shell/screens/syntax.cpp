@@ -14,20 +14,21 @@ using grammar::Token;
 
 /// Those from ADD on are common as names too, so they look like keywords only in capitals.
 constexpr auto keyword_list = std::to_array<std::string_view>(
-    {"SELECT",     "FROM",     "WHERE",   "INSERT",    "INTO",     "VALUES",   "UPDATE",    "SET",      "DELETE",
-     "CREATE",     "AND",      "OR",      "NOT",       "NULL",     "ORDER",    "GROUP",     "BY",       "LIMIT",
-     "JOIN",       "ON",       "AS",      "IN",        "IS",       "DO",       "END",       "WHEN",     "THEN",
-     "ELSE",       "ALL",      "ALTER",   "ASC",       "ASSERT",   "BEGIN",    "BETWEEN",   "CASE",     "CLAMP",
-     "COMMIT",     "CONFLICT", "DEFAULT", "DESC",      "DESCRIBE", "DISTINCT", "ELSIF",     "EXCEPT",   "EXISTS",
-     "EXPLAIN",    "HAVING",   "IF",      "INTERSECT", "LIKE",     "ROLLBACK", "SAVEPOINT", "SHOW",     "SIMULATE",
-     "TABLE",      "UNION",    "UNIQUE",  "USING",     "WHILE",    "WITH",     "ADD",       "ASK",      "AT",
-     "BOOL",       "CALL",     "CAST",    "CELL",      "CHECK",    "CHOOSE",   "CLEAR",     "COLUMN",   "DICE",
-     "DRAW",       "DROP",     "EVENT",   "EVENTS",    "EXPECT",   "FINISH",   "FOR",       "FUNCTION", "FUNCTIONS",
-     "IGNORE",     "INDEX",    "INT",     "KEY",       "LATER",    "LEFT",     "LET",       "LOG",      "MAP",
-     "NOTHING",    "OFFSET",   "ONCE",    "OPTION",    "PLAY",     "PNG",      "PRINT",     "PRIORITY", "PROCEDURE",
-     "PROCEDURES", "RAISE",    "REAL",    "RECURSIVE", "REF",      "RENAME",   "REPLACE",   "RETURN",   "RETURNS",
-     "ROW",        "RULE",     "RULES",   "SAY",       "SEED",     "SINGLE",   "SIZE",      "SOUND",    "STOP",
-     "TABLES",     "TEST",     "TEXT",    "TO",        "TYPED",    "USE",      "VIEW",      "WIDTH"});
+    {"SELECT",    "FROM",     "WHERE",   "INSERT",    "INTO",     "VALUES",    "UPDATE",     "SET",      "DELETE",
+     "CREATE",    "AND",      "OR",      "NOT",       "NULL",     "ORDER",     "GROUP",      "BY",       "LIMIT",
+     "JOIN",      "ON",       "AS",      "IN",        "IS",       "DO",        "END",        "WHEN",     "THEN",
+     "ELSE",      "ALL",      "ALTER",   "ASC",       "ASSERT",   "BEGIN",     "BETWEEN",    "CASE",     "CLAMP",
+     "COMMIT",    "CONFLICT", "DEFAULT", "DESC",      "DESCRIBE", "DISTINCT",  "ELSIF",      "EXCEPT",   "EXISTS",
+     "EXPLAIN",   "HAVING",   "IF",      "INTERSECT", "LIKE",     "ROLLBACK",  "SAVEPOINT",  "SHOW",     "SIMULATE",
+     "TABLE",     "UNION",    "UNIQUE",  "USING",     "WHILE",    "WITH",      "ADD",        "ASK",      "AT",
+     "BOOL",      "CALL",     "CAST",    "CELL",      "CHECK",    "CHOOSE",    "CLEAR",      "COLUMN",   "DICE",
+     "DRAW",      "DROP",     "EVENT",   "EVENTS",    "EXPECT",   "FINISH",    "FOR",        "FUNCTION", "FUNCTIONS",
+     "IGNORE",    "INDEX",    "INT",     "KEY",       "LATER",    "LEFT",      "LET",        "LOG",      "MEASURE",
+     "CHOOSING",  "RUNS",     "OVER",    "PARTITION", "FILTER",   "MAP",       "NOTHING",    "OFFSET",   "ONCE",
+     "OPTION",    "PLAY",     "PNG",     "PRINT",     "PRIORITY", "PROCEDURE", "PROCEDURES", "RAISE",    "REAL",
+     "RECURSIVE", "REF",      "RENAME",  "REPLACE",   "RETURN",   "RETURNS",   "ROW",        "RULE",     "RULES",
+     "SAY",       "SEED",     "SINGLE",  "SIZE",      "SOUND",    "STOP",      "TABLES",     "TEST",     "TEXT",
+     "TO",        "TYPED",    "USE",     "VIEW",      "WIDTH"});
 
 const Style& style_of(const Token& token, std::string_view word) {
     switch (token.kind) {
@@ -56,6 +57,7 @@ std::span<const std::string_view> keywords() {
 std::vector<Token> tokens_of(const Source& source) {
     const auto size = static_cast<std::uint32_t>(source.text.size());
     std::vector<Token> tokens;
+    int faults_left = 100; // Each costs a pass over the text, and a text with more is no RQL.
     for (Span rest{&source, 0, size}; rest.begin < size; rest.begin = tokens.back().end) {
         try {
             const Token token = grammar::read_token(rest);
@@ -80,7 +82,7 @@ std::vector<Token> tokens_of(const Source& source) {
             }
             std::string_view after = Span{&source, start, size}.text();
             const char32_t first = text::take_letter(after);
-            const bool is_quote = first == '\'' || first == '"';
+            const bool is_quote = first == '\'' || first == '"' || --faults_left == 0;
             tokens.push_back({is_quote ? Token::Kind::text : Token::Kind::symbol, start,
                               is_quote ? size : size - static_cast<std::uint32_t>(after.size())});
         }

@@ -68,8 +68,9 @@ int colour_number(Rgb colour) {
     const std::array parts{colour >> 16, colour >> 8 & 0xFF, colour & 0xFF};
     const auto [least, most] = std::minmax({parts[0], parts[1], parts[2]});
     if (COLORS < 256) {
-        const int threshold = most - least < 32 ? 0x70 : (least + most) / 2;
-        return (parts[0] > threshold ? 1 : 0) | (parts[1] > threshold ? 2 : 0) | (parts[2] > threshold ? 4 : 0);
+        const int threshold = most - least < 32 ? 0x70 : (least + 2 * most) / 3;
+        return (parts[0] > std::min(threshold, 0xA8) ? 1 : 0) | (parts[1] > threshold ? 2 : 0) |
+               (parts[2] > threshold ? 4 : 0);
     }
     if (most - least < 16 && most > 3 && least < 246) {
         return 232 + std::clamp((parts[1] - 3) / 10, 0, 23);
@@ -116,6 +117,7 @@ Terminal::Terminal() {
 }
 
 Terminal::~Terminal() {
+    storage::clear_interrupt();
     leave();
     handle({SIGSEGV, SIGABRT, SIGBUS, SIGFPE, SIGILL}, SIG_DFL);
 }
@@ -173,7 +175,10 @@ void Terminal::use(const Style& style) {
 }
 
 void Terminal::put(Point at, char32_t letter, const Style& style) {
-    use(style);
+    // Among eight colours a letter may fall on its own. In a block, that is as it should be.
+    const bool is_lost = COLORS < 256 && style.paper != own_colour && (letter < U'▀' || letter > U'▟') && has_colour_ &&
+                         colour_number(style.ink) == colour_number(style.paper);
+    use(is_lost ? Style{colour_number(style.paper) == COLOR_BLACK ? 0xFFFFFF : 0, style.paper} : style);
     const auto wide = static_cast<wchar_t>(letter);
     mvwaddnwstr(stdscr, at.y, at.x, &wide, 1);
 }

@@ -163,7 +163,9 @@ private:
             button(top, tab + 1, tab_names[tab], is_open ? theme::chosen : theme::bar_key,
                    is_open ? theme::chosen : theme::bar);
         }
-        const Run state = !is_writable_ ? Run{" read-only ", theme::bar_bad} : Run{" ✓ saved ", theme::bar_good};
+        const Run state = !is_writable_       ? Run{" read-only ", theme::bar_bad}
+                          : desk_.is_saving() ? Run{" saving… ", theme::bar_key}
+                                              : Run{" ✓ saved ", theme::bar_good};
         terminal.write(top.take_right(columns_of(state.text)), {state});
         terminal.write(top, {{fitted(name_, top.width, Align::right), theme::bar}});
 

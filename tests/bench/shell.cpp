@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <csignal>
 #include <fstream>
 
 #include <poll.h>
@@ -36,8 +35,8 @@ public:
     ShellOnPty(const ShellOnPty&) = delete;
     ShellOnPty& operator=(const ShellOnPty&) = delete;
 
-    /// In seconds.
-    double press(std::string_view key) {
+    /// The seconds until the first frame that has the sign, but for those that show progress.
+    double press(std::string_view key, std::string_view sign = {}) {
         for (pollfd output{terminal_, POLLIN}; poll(&output, 1, 2) > 0;) { // Frames that no key asked for.
             await_frame();
         }
@@ -45,7 +44,7 @@ public:
         if (write(terminal_, key.data(), key.size()) != std::ssize(key)) {
             throw std::runtime_error("the shell takes no keys");
         }
-        while (await_frame().find("orking") != std::string::npos) { // That one shows progress.
+        while (await_frame().find("orking") != std::string::npos || last_.find(sign) == std::string::npos) {
         }
         return std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
     }
@@ -57,6 +56,12 @@ public:
             if (++tries > 600) {
                 throw std::runtime_error(fmt::format("the shell never showed {}", sign));
             }
+        }
+    }
+
+    void await(std::string_view sign) {
+        while (last_.find(sign) == std::string::npos) {
+            await_frame();
         }
     }
 
@@ -84,6 +89,10 @@ struct Activity {
     std::string sign;
     /// Pressed in turn, over and over.
     std::vector<std::string> keys;
+    /// What the frame that answers each must show.
+    std::string answer;
+    /// What must show before the next.
+    std::string sequel;
 };
 
 std::vector<Activity> activities() {
@@ -106,7 +115,8 @@ std::vector<Activity> activities() {
          "\0335",
          "rectangle",
          {"\033[F", "\033[5~", "\033[H", "\033[6~", "\033[H", "\033[F", right, left}},
-        {"map: painting a cell, and saving it", "\0335", "rectangle", {"3", " ", "2", " "}},
+        {"map: painting a cell, until it shows", "\0335", "rectangle", {"3 ", "2 "}, "", "painted"},
+        {"map: the same, until it is on the disk", "\0335", "rectangle", {"3 ", "2 "}, "painted"},
         {"map: the whole world", "w", "rectangle", {up, right, down, left}},
         {"play: turning, and a step", "\0336", "fired", {"a", "a", "a", "a", "w", "\177"}},
     };
@@ -114,19 +124,15 @@ std::vector<Activity> activities() {
 
 /// The median and the 95th percentile for each activity.
 std::vector<std::string> repaint_times(const std::string& world, const std::string& folder) {
-    constexpr std::size_t presses = 140;
+    constexpr std::size_t presses = 70;
     ShellOnPty shell(world, folder);
     std::vector<std::string> cells;
     for (const Activity& activity : activities()) {
         shell.prepare(activity.preparation, activity.sign);
         std::vector<double> taken;
         for (std::size_t press = 0; press < presses; ++press) {
-            const std::string& key = activity.keys[press % activity.keys.size()];
-            const double time = shell.press(key);
-            if (key.front() < '1' || key.front() > '9' ||
-                activity.keys.size() > 10) { // Choosing a brush is no painting.
-                taken.push_back(time);
-            }
+            taken.push_back(shell.press(activity.keys[press % activity.keys.size()], activity.answer));
+            shell.await(activity.sequel);
         }
         std::sort(taken.begin(), taken.end());
         cells.push_back(fmt::format("{} / {}", milliseconds(taken[taken.size() / 2]),

@@ -26,6 +26,9 @@ same "$(sed -n 36p w/zones/b1.txt | cut -c 3-5)" '...'
 keys g
 enter 'a1:10:30'
 see 'a1:10:30'
+keys Escape
+click 27 12
+see 'a1:11:30'
 keys 7 p
 mouse 0 25 12 M
 mouse 32 33 12 M

@@ -48,6 +48,8 @@ gone 'Only worms'
 keys j Right Enter F2
 enter 'SELECT y, gold > 0 AS rich, (SELECT in_party FROM play.heroes WHERE id = scout) AS joined FROM play.party;'
 see '6 │ true +│ true'
+enter "SELECT max(y) + 700 AS ahead FROM (SIMULATE 2 RUNS FROM play PLAY 'back' MEASURE party.y AS y);"
+see ' 705'
 enter "CREATE RULE echo ON command('forward') DO SAY 'Steps echo.'; END;"
 keys F6
 see 'played again' 'North 5,6'

@@ -31,9 +31,22 @@ for pane in F3 F4 F5 F6 F1; do
 done
 [[ $(state '#{pane_title}') != *owned* ]] || fail "a world's text reached the terminal"
 
-# However it ends, the terminal is as it was.
+# Suspended, and back.
 keys F2 C-d
 see '\[ended 0\]'
+enter 'clear; rpgdb shell w.rpgdb'
+see 'F2 Console'
+write 'SELECT 1234'
+keys C-z
+see 'Stopped'
+is_restored
+enter 'fg'
+see '› SELECT 1234'
+keys C-c
+
+# However it ends, the terminal is as it was.
+keys C-d
+gone 'F2 Console'
 is_restored
 for signal in TERM SEGV; do
     start_known

@@ -28,7 +28,7 @@ start() {
 
 screen() { mux capture-pane -p "$@"; }
 
-# eventually WHAT COMMAND...
+# eventually WHAT COMMAND... gives up after $PATIENCE seconds.
 eventually() {
     local deadline=$((SECONDS + ${PATIENCE:-60}))
     until "${@:2}"; do
@@ -56,7 +56,10 @@ click() { mouse 0 "$1" "$2" M && mouse 0 "$1" "$2" m; }
 
 same() { [[ $1 == "$2" ]] || fail "expected '$2', and got '$1'"; }
 # holds WORLD QUERY ROWS: what another program reads from the world, without headings.
-holds() { same "$(rpgdb query "$1" -c "$2" --format csv | tail -n +2)" "$3"; }
+holds() {
+    gone 'saving…' 2>/dev/null
+    same "$(rpgdb query "$1" -c "$2" --format csv | tail -n +2)" "$3"
+}
 
 # new_world NAME [RQL]: only travel and the view, so that no other module's rules or rows matter.
 new_world() {

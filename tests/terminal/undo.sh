@@ -60,3 +60,12 @@ for world in w.rpgdb w; do
     enter 'SELECT name FROM items;'
     see 'nothing to undo' ' Lantern'
 done
+
+# A file that git puts in the world's place is opened anew.
+open_shell w.rpgdb
+cp w.rpgdb other.rpgdb
+rpgdb query other.rpgdb -c "UPDATE items SET name = 'Beacon' WHERE id = lamp"
+mv other.rpgdb w.rpgdb
+enter "UPDATE items SET name = name || 's' WHERE id = lamp;"
+see 'Saved: 1 row'
+holds w.rpgdb 'SELECT items[lamp].name' Beacons
