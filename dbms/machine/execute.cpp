@@ -29,6 +29,9 @@ int roll_dice(std::uint8_t* ram, int count, int sides) {
 
 } // namespace
 
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wpedantic" // the addresses of labels
+
 int Machine::execute() {
     // The registers are locals, since a store to RAM might alias any member.
     const Step* const steps = program_->steps().data();
@@ -63,81 +66,145 @@ int Machine::execute() {
         step = !is_found ? step + 1 : test + 1 == step ? steps + test->to : test + 1;
     };
 
+    // In the order of Does. Each handler ends with a jump of its own, which a processor predicts far better than a
+    // switch.
+    static const std::array handlers{
+        &&move,          &&get_byte,  &&get_word,  &&get_bit,   &&set_byte,    &&set_word,     &&set_bit,
+        &&add,           &&subtract,  &&multiply,  &&divide,    &&remainder,   &&minimum,      &&maximum,
+        &&equal,         &&less,      &&roll,      &&jump,      &&jump_equal,  &&jump_unequal, &&jump_less,
+        &&jump_not_less, &&test,      &&test_byte, &&test_word, &&test_bit,    &&next_row,     &&scan_bytes,
+        &&scan_words,    &&scan_bits, &&call,      &&leave,     &&check_range, &&other};
+    static_assert(handlers.size() == static_cast<std::size_t>(Does::other) + 1);
+
     for (;; ++count) {
-        switch (step->does) {
-        case Does::move: give(x()); break;
-        case Does::get_byte: give(byte_at(step->base, row())); break;
-        case Does::get_word: give(word_at(step->base, row())); break;
-        case Does::get_bit: give(bit_at(step->base, row())); break;
-        case Does::set_byte:
-            *writable(row()) = static_cast<std::uint8_t>(y());
-            ++step;
-            break;
-        case Does::set_word:
-            store_word(writable(2 * row()), y());
-            ++step;
-            break;
-        case Does::set_bit: {
-            std::uint8_t& bits = *writable(row() / 8);
-            bits = static_cast<std::uint8_t>((bits & ~(1 << row() % 8)) | (y() & 1) << row() % 8);
-            ++step;
-            break;
-        }
+        goto* handlers[static_cast<std::size_t>(step->does)];
+    move:
+        give(x());
+        continue;
+    get_byte:
+        give(byte_at(step->base, row()));
+        continue;
+    get_word:
+        give(word_at(step->base, row()));
+        continue;
+    get_bit:
+        give(bit_at(step->base, row()));
+        continue;
+    set_byte:
+        *writable(row()) = static_cast<std::uint8_t>(y());
+        ++step;
+        continue;
+    set_word:
+        store_word(writable(2 * row()), y());
+        ++step;
+        continue;
+    set_bit : {
+        std::uint8_t& bits = *writable(row() / 8);
+        bits = static_cast<std::uint8_t>((bits & ~(1 << row() % 8)) | (y() & 1) << row() % 8);
+        ++step;
+        continue;
+    }
 
-        case Does::add: give(x() + y()); break;
-        case Does::subtract: give(x() - y()); break;
-        case Does::multiply: give(x() * y()); break;
-        case Does::divide: give(x() / checked_divisor(y())); break;
-        case Does::remainder: give(x() % checked_divisor(y())); break;
-        case Does::minimum: give(std::min(x(), y())); break;
-        case Does::maximum: give(std::max(x(), y())); break;
-        case Does::equal: give(x() == y() ? 1 : 0); break;
-        case Does::less: give(x() < y() ? 1 : 0); break;
-        case Does::roll: give(roll_dice(ram, x(), y())); break;
+    add:
+        give(x() + y());
+        continue;
+    subtract:
+        give(x() - y());
+        continue;
+    multiply:
+        give(x() * y());
+        continue;
+    divide:
+        give(x() / checked_divisor(y()));
+        continue;
+    remainder:
+        give(x() % checked_divisor(y()));
+        continue;
+    minimum:
+        give(std::min(x(), y()));
+        continue;
+    maximum:
+        give(std::max(x(), y()));
+        continue;
+    equal:
+        give(x() == y() ? 1 : 0);
+        continue;
+    less:
+        give(x() < y() ? 1 : 0);
+        continue;
+    roll:
+        give(roll_dice(ram, x(), y()));
+        continue;
 
-        case Does::jump: jump_on(true); break;
-        case Does::jump_equal: jump_on(x() == y()); break;
-        case Does::jump_unequal: jump_on(x() != y()); break;
-        case Does::jump_less: jump_on(x() < y()); break;
-        case Does::jump_not_less: jump_on(x() >= y()); break;
-        case Does::test: jump_on(step->within.holds(x())); break;
-        case Does::test_byte: jump_on(step->within.holds(byte_at(step->base, row()))); break;
-        case Does::test_word: jump_on(step->within.holds(word_at(step->base, row()))); break;
-        case Does::test_bit: jump_on(step->within.holds(bit_at(step->base, row()))); break;
-        case Does::next_row:
-            if (x() == step->base) {
-                ++step;
-            } else {
-                store_word(ram + step->x, x() + 1);
-                jump_on(true);
-            }
-            break;
-        case Does::scan_bytes: scan(byte_at); break;
-        case Does::scan_words: scan(word_at); break;
-        case Does::scan_bits: scan(bit_at); break;
-        case Does::call:
-            calls_[call_depth_++] = static_cast<int>(step - steps) + 1;
+    jump:
+        jump_on(true);
+        continue;
+    jump_equal:
+        jump_on(x() == y());
+        continue;
+    jump_unequal:
+        jump_on(x() != y());
+        continue;
+    jump_less:
+        jump_on(x() < y());
+        continue;
+    jump_not_less:
+        jump_on(x() >= y());
+        continue;
+    test:
+        jump_on(step->within.holds(x()));
+        continue;
+    test_byte:
+        jump_on(step->within.holds(byte_at(step->base, row())));
+        continue;
+    test_word:
+        jump_on(step->within.holds(word_at(step->base, row())));
+        continue;
+    test_bit:
+        jump_on(step->within.holds(bit_at(step->base, row())));
+        continue;
+    next_row:
+        if (x() == step->base) {
+            ++step;
+        } else {
+            store_word(ram + step->x, x() + 1);
             jump_on(true);
-            break;
-        case Does::leave: step = steps + calls_[--call_depth_]; break;
-        case Does::check_range:
-            if (!step->within.holds(x())) {
-                steps_run_ += count;
-                return step->base;
-            }
-            ++step;
-            break;
-        case Does::other:
-            next_step_ = static_cast<int>(step - steps) + 1;
-            if (const int outcome = serve(*step); outcome != goes_on) {
-                steps_run_ += count + 1;
-                return outcome;
-            }
-            step = steps + next_step_;
-            break;
-        default: __builtin_unreachable();
         }
+        continue;
+    scan_bytes:
+        scan(byte_at);
+        continue;
+    scan_words:
+        scan(word_at);
+        continue;
+    scan_bits:
+        scan(bit_at);
+        continue;
+    call:
+        calls_[call_depth_++] = static_cast<int>(step - steps) + 1;
+        jump_on(true);
+        continue;
+    leave:
+        step = steps + calls_[--call_depth_];
+        continue;
+    check_range:
+        if (!step->within.holds(x())) {
+            steps_run_ += count;
+            return step->base;
+        }
+        ++step;
+        continue;
+    other:
+        next_step_ = static_cast<int>(step - steps) + 1;
+        if (const int outcome = serve(*step); outcome != goes_on) {
+            steps_run_ += count + 1;
+            return outcome;
+        }
+        step = steps + next_step_;
+        continue;
     }
 }
+
+#pragma GCC diagnostic pop
 
 } // namespace rpgdb::machine

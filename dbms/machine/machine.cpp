@@ -17,6 +17,11 @@ bool is_mid_command(const Question& question) {
     return question.awaiting == Awaiting::pick || question.awaiting == Awaiting::number;
 }
 
+/// std::ranges::copy would go byte by byte.
+void put(std::span<const std::uint8_t> bytes, std::uint8_t* to) {
+    std::copy_n(bytes.data(), bytes.size(), to);
+}
+
 } // namespace
 
 Machine::Machine(const Program& program, Audience audience)
@@ -27,7 +32,7 @@ Machine::Machine(const Program& program, std::uint64_t seed, Audience audience) 
 }
 
 void Machine::begin(std::uint32_t generator, std::span<const std::uint8_t> state) {
-    std::ranges::copy(state.empty() ? std::span(image().ram).first(image().state_size) : state, &ram_[image::ram_base]);
+    put(state.empty() ? std::span(image().ram).first(image().state_size) : state, &ram_[image::ram_base]);
     set_generator(generator);
     checkpoint_.clear();
     call_depth_ = 0;
@@ -61,7 +66,7 @@ void Machine::load(std::span<const std::uint8_t> state, image::FarAddress at) {
         throw std::invalid_argument("the state is not of this image");
     }
     checkpoint_ = image::Bytes(state.begin(), state.end());
-    std::ranges::copy(checkpoint_, &ram_[image::ram_base]);
+    put(checkpoint_, &ram_[image::ram_base]);
     std::fill_n(&ram_[image::ram_base + image().ram.size()], image().scratch_size, 0);
     checkpoint_log_size_ = log_.size();
     call_depth_ = 0;
@@ -118,7 +123,7 @@ void Machine::run() {
         if (audience_ != Audience::none) {
             story_.push_back({fault_});
         }
-        std::ranges::copy(checkpoint_, &ram_[image::ram_base]);
+        put(checkpoint_, &ram_[image::ram_base]);
         call_depth_ = 0;
         question_.menu.clear();
         question_.is_typed = false;
@@ -190,8 +195,8 @@ void Machine::append_variables(image::Bytes& bytes) const {
 }
 
 std::span<const std::uint8_t> Machine::take_variables(std::span<const std::uint8_t> bytes) {
-    std::ranges::copy(bytes.first(image().scratch_size), &ram_[image::ram_base + image().ram.size()]);
-    std::ranges::copy(bytes.subspan(image().scratch_size, program_->stack_size()), &ram_[stack_address]);
+    put(bytes.first(image().scratch_size), &ram_[image::ram_base + image().ram.size()]);
+    put(bytes.subspan(image().scratch_size, program_->stack_size()), &ram_[stack_address]);
     return bytes.subspan(image().scratch_size + program_->stack_size());
 }
 
@@ -216,7 +221,7 @@ void Machine::restore(const Snapshot& snapshot) {
     next_step_ = snapshot.next_step_;
     const std::span<const std::uint8_t> memory = snapshot.memory_;
     std::span<const std::uint8_t> checkpoint = memory.first(image().state_size);
-    std::ranges::copy(checkpoint, &ram_[image::ram_base]);
+    put(checkpoint, &ram_[image::ram_base]);
     if (is_mid_command(question_)) {
         checkpoint = take_variables(memory.subspan(image().state_size));
     }
