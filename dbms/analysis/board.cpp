@@ -170,6 +170,11 @@ void Board::read_rules(const binder::Program& rules) {
             named_squares_.push_back(square_from(row_of_key(zones, cell->zone), cell->x, cell->y));
         }
     };
+    each_part(strength_ ? rules.functions.at("party_strength")->body : nullptr, [&](const binder::Expr& part) {
+        if (const auto* column = part.as<binder::ColumnOf>(); column != nullptr && column->source->table != nullptr) {
+            strength_tables_.insert(column->source->table->name);
+        }
+    });
     for (const Body& body : all_bodies(catalog_, rules)) {
         if (body.is_own) {
             each_part(body.condition, note);

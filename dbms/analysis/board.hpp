@@ -59,6 +59,7 @@ public:
     /// The numbers that the world's own rules and tables mention, in rising order.
     [[nodiscard]] const std::vector<int>& numbers() const { return numbers_; }
     [[nodiscard]] const std::vector<Thing>& things() const { return things_; }
+    [[nodiscard]] const std::vector<std::string>& items() const { return items_; }
     /// The cells that the world's own rules spell out.
     [[nodiscard]] const std::vector<Square>& named_squares() const { return named_squares_; }
 
@@ -73,6 +74,7 @@ public:
     /// The world's party_strength() and is_night(), as the game stands; 0 and false if it has none.
     [[nodiscard]] int strength();
     [[nodiscard]] bool has_strength() const { return strength_.has_value(); }
+    [[nodiscard]] bool is_of_strength(const std::string& table) const { return strength_tables_.contains(table); }
     [[nodiscard]] bool is_night();
     /// Makes passable() answer for this state.
     void survey_from(const machine::Snapshot& snapshot) { oracle_->restore(snapshot); }
@@ -95,6 +97,7 @@ private:
     void listen();
 
     const catalog::Catalog& catalog_;
+    std::vector<std::string> items_ = catalog_.keys("items");
     std::optional<machine::Program> program_;
     std::optional<machine::Machine> machine_;
     std::optional<machine::Machine> oracle_;
@@ -113,6 +116,7 @@ private:
     std::vector<Square> named_squares_;
     std::vector<int> numbers_;
     Inputs deeds_;
+    std::set<std::string> strength_tables_;
 
     std::vector<char> is_mark_;
     std::vector<char> was_said_;

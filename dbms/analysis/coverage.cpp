@@ -2,6 +2,7 @@
 
 #include "dbms/analysis/outline.hpp"
 #include "grammar/diagnostic.hpp"
+#include "grammar/text.hpp"
 
 #include <fmt/core.h>
 
@@ -68,7 +69,7 @@ binder::Block Coverage::probe(const binder::ExprPtr& condition, std::vector<std:
             break;
         }
         terms.push_back(marks_.size());
-        innermost->push_back({binder::If{{{term, {say({.span = term->span})}}}}, term->span});
+        innermost->push_back({binder::If{{{term, {say({.owner = term_never_holds(*term)})}}}}, term->span});
         innermost = &std::get<binder::If>(innermost->back().node).branches.front().body;
     }
     return outermost;
@@ -115,7 +116,8 @@ void Coverage::mark_block(binder::Block& block, Mark mark) {
     block = std::move(marked);
 }
 
-void Coverage::report(const image::Image& image, const std::vector<char>& was_said, Findings& findings) const {
+void Coverage::report(const image::Image& image, const std::vector<char>& was_said, std::string_view modules,
+                      Findings& findings) const {
     std::vector<char> was_passed(marks_.size());
     std::map<std::string, std::vector<std::string>> untold;
     for (std::size_t i = 0; i < image.texts.size(); ++i) {
@@ -124,7 +126,8 @@ void Coverage::report(const image::Image& image, const std::vector<char>& was_sa
         const std::size_t close = origin.rfind("].");
         if (is_mark(content)) {
             was_passed.at(std::stoul(content.substr(mark_sign.size()))) = was_said[i + 1];
-        } else if (was_said[i + 1] == 0 && open != std::string::npos && close != std::string::npos) {
+        } else if (was_said[i + 1] == 0 && open != std::string::npos && close != std::string::npos &&
+                   !origin.ends_with(".name") && modules.find(text::quote(content)) == std::string_view::npos) {
             untold[origin.substr(0, open) + origin.substr(close + 1)].push_back(
                 origin.substr(open + 1, close - open - 1));
         }
@@ -138,8 +141,8 @@ void Coverage::report(const image::Image& image, const std::vector<char>& was_sa
         const auto term =
             std::find_if(mark.terms.begin(), mark.terms.end(), [&](std::size_t at) { return was_passed[at] == 0; });
         if (term != mark.terms.end()) {
-            problem += fmt::format(": {} never held{}", quoted(marks_[*term].span),
-                                   term == mark.terms.begin() ? "" : " when the terms before it did");
+            problem += fmt::format(": {}{}", marks_[*term].owner,
+                                   term == mark.terms.begin() ? "" : " when the terms before it are");
         }
         findings.push_back({Severity::note, "never_played", position_of(mark.span), problem});
     }

@@ -19,12 +19,14 @@ public:
     [[nodiscard]] const binder::Program& program() const { return program_; }
     [[nodiscard]] static bool is_mark(std::string_view text);
 
-    /// `was_said` goes by the numbers of the texts of an image of program().
-    void report(const image::Image& image, const std::vector<char>& was_said, Findings& findings) const;
+    /// `was_said` goes by the numbers of the texts of an image of program(). What the text of `modules` holds is not
+    /// the world's own, and so is not reported.
+    void report(const image::Image& image, const std::vector<char>& was_said, std::string_view modules,
+                Findings& findings) const;
 
 private:
     struct Mark {
-        /// "rule open_vault"
+        /// "rule open_vault"; or for a term, what it means that it was never passed.
         std::string owner;
         /// What was never done, if the mark was never said; empty for the term of a condition.
         std::string what;

@@ -23,7 +23,7 @@ std::size_t byte_of(const image::ColumnLayout& column, image::Row row) {
 
 } // namespace
 
-Facts::Facts(Board& board, const machine::Snapshot& start, const std::function<void(Inputs&)>& answer_menus)
+Facts::Facts(Board& board, const machine::Snapshot& start, Menus& menus)
     : board_(board), in_byte_(board.image().state_size) {
     board.restore(start);
     first_state_.assign(board.machine().state().begin(), board.machine().state().end());
@@ -31,11 +31,12 @@ Facts::Facts(Board& board, const machine::Snapshot& start, const std::function<v
         const std::string name = column.table + "." + column.column;
         const bool is_motion = column.column == "x" || column.column == "y" || name == "party.zone" ||
                                name == "party.facing" || name == "party.time" || name == "party.day";
-        const Role role = name == "items.carried"   ? Role::item
-                          : name == "party.gold"    ? Role::gold
-                          : is_motion               ? Role::noise
-                          : column.column == "zone" ? Role::whereabouts
-                                                    : Role::fact;
+        const Role role = name == "items.carried"              ? Role::item
+                          : name == "party.gold"               ? Role::gold
+                          : is_motion                          ? Role::noise
+                          : column.column == "zone"            ? Role::whereabouts
+                          : board.is_of_strength(column.table) ? Role::ability
+                                                               : Role::fact;
         for (image::Row row = 1; column.place == image::ColumnLayout::Place::state && row <= column.rows; ++row) {
             for (std::size_t i = 0; i < (column.width == Width::word ? 2U : 1U); ++i) {
                 in_byte_.at(byte_of(column, row) + i).push_back(static_cast<std::uint32_t>(variables_.size()));
@@ -46,7 +47,7 @@ Facts::Facts(Board& board, const machine::Snapshot& start, const std::function<v
             }
         }
     }
-    find_noise(start, answer_menus);
+    find_noise(start, menus);
 }
 
 std::int16_t Facts::value_in(std::span<const std::uint8_t> state, const Variable& variable) {
@@ -86,10 +87,35 @@ void Facts::each_change(std::span<const std::uint8_t> before, Visit visit) const
     }
 }
 
+std::vector<int> Facts::count_changes(const machine::Snapshot& start, const Inputs& commands, int turns,
+                                      const Answering& answer) {
+    std::vector<int> changes(variables_.size());
+    Chance chance(0);
+    Inputs unused;
+    image::Bytes before;
+    for (int turn = 0; turn < turns && !commands.empty(); ++turn) {
+        if (turn == 0 || !board_.at_prompt()) {
+            board_.restore(start);
+        }
+        if (!board_.at_prompt()) {
+            break;
+        }
+        before.assign(board_.machine().state().begin(), board_.machine().state().end());
+        board_.give(commands[chance.between(0, static_cast<int>(commands.size()) - 1)], unused);
+        answer(unused);
+        each_change(before, [&](std::uint32_t number, Role, int, int) {
+            if (number < changes.size() && board_.at_prompt()) {
+                ++changes[number];
+            }
+        });
+    }
+    return changes;
+}
+
 /// Whatever changes again and again while the party idles, wanders and rests is noise. So is the rest of its column,
-/// unless that holds flags.
-void Facts::find_noise(const machine::Snapshot& start, const std::function<void(Inputs&)>& answer_menus) {
-    constexpr int commands = 1500;
+/// unless that holds flags. A lone variable that verbs keep changing, such as the page that is shown, is a setting:
+/// to change it is a detour.
+void Facts::find_noise(const machine::Snapshot& start, Menus& menus) {
     constexpr int restless = 3;
     Inputs idling;
     for (const char* name : {"forward", "forward", "back", "left", "right", "wait", "rest"}) {
@@ -97,22 +123,14 @@ void Facts::find_noise(const machine::Snapshot& start, const std::function<void(
             idling.push_back(*verb);
         }
     }
-    std::vector<int> changes(variables_.size());
-    Chance chance(0);
-    Inputs unused;
-    image::Bytes before;
-    for (int turn = 0; turn < commands && !idling.empty(); ++turn) {
-        if (!board_.at_prompt()) {
-            board_.restore(start);
+    const std::vector<int> changes =
+        count_changes(start, idling, 1500, [&](Inputs& unused) { menus.answer_plainly(unused); });
+    const std::vector<int> fiddles =
+        count_changes(start, board_.deeds(), 300, [&](Inputs& unused) { menus.answer_by_chance(unused); });
+    for (std::size_t i = 0; i < variables_.size(); ++i) {
+        if (fiddles[i] >= restless && variables_[i].role == Role::fact && variables_[i].column->rows == 1) {
+            variables_[i].role = Role::setting;
         }
-        before.assign(board_.machine().state().begin(), board_.machine().state().end());
-        board_.give(idling[chance.between(0, static_cast<int>(idling.size()) - 1)], unused);
-        answer_menus(unused);
-        each_change(before, [&](std::uint32_t number, Role, int, int) {
-            if (number < changes.size() && board_.at_prompt()) {
-                ++changes[number];
-            }
-        });
     }
     std::set<const image::ColumnLayout*> noisy;
     for (std::size_t i = 0; i < variables_.size(); ++i) {
@@ -134,16 +152,21 @@ News Facts::news(const History& history, std::span<const std::uint8_t> before) c
     News news;
     std::vector<Fact> placings;
     each_change(before, [&](std::uint32_t number, Role role, std::int16_t former, std::int16_t value) {
+        news.changes_the_party = news.changes_the_party || role == Role::ability;
         const bool is_wealth = role == Role::item || role == Role::gold;
         news.is_change = true;
         if (is_wealth && value < former) {
             news.spends = true;
+            news.is_cheap = news.is_cheap && (role == Role::item || value >= former - former / 4);
             if (role == Role::item) {
                 news.losses.push_back(Fact{number} << 16U | 0x8000U);
             }
             return;
         }
         news.puts_down = news.puts_down || (role == Role::whereabouts && former == 0);
+        if (role == Role::setting) {
+            return;
+        }
         if (role == Role::item) {
             items_held_.insert(variables_[number].row);
         }
@@ -153,8 +176,10 @@ News Facts::news(const History& history, std::span<const std::uint8_t> before) c
         if (std::count(past.values.begin(), past.values.end(), value) > 0) {
             news.regains = news.regains || (role == Role::item && former == 0 && past.regained_at < history.moves);
         } else if (role == Role::gold || past.values.size() > notable_values) {
-            ++news.faint;
+            news.faint += role == Role::ability ? 0 : 1;
         } else {
+            news.only_stocks_up = news.only_stocks_up && role == Role::item && value > 1;
+            news.is_about_the_party = news.is_about_the_party && (role == Role::ability || role == Role::item);
             (role == Role::whereabouts ? placings : news.facts)
                 .push_back(Fact{number} << 16U | static_cast<std::uint16_t>(value));
         }
@@ -179,6 +204,16 @@ void Facts::record(History& history, std::span<const std::uint8_t> before) const
             variable.regained_at = history.moves;
         }
     });
+}
+
+std::vector<std::string_view> Facts::items_in(const News& news) const {
+    std::vector<std::string_view> keys;
+    for (const Fact fact : news.facts) {
+        if (const Fact number = fact >> 16U; number < variables_.size() && variables_[number].role == Role::item) {
+            keys.emplace_back(board_.items().at(variables_[number].row - 1));
+        }
+    }
+    return keys;
 }
 
 std::uint64_t Facts::digest() const {

@@ -2,7 +2,7 @@
 // play has not had yet. Values that change by themselves, or with every step, are no facts.
 #pragma once
 
-#include "dbms/analysis/board.hpp"
+#include "dbms/analysis/menus.hpp"
 
 namespace rpgdb::analysis {
 
@@ -33,17 +33,24 @@ struct News {
     bool regains = false;
     /// It has less gold, or fewer of an item.
     bool spends = false;
+    /// It has three quarters of its gold still.
+    bool is_cheap = true;
+    /// All of `facts` are second, third or fourth ones of some item.
+    bool only_stocks_up = true;
     /// The items, as facts with no value.
     std::vector<Fact> losses;
     /// Something has been laid on the map meanwhile.
     bool puts_down = false;
+    /// All of `facts` are items, or of tables that party_strength() reads; and something in those tables has changed.
+    bool is_about_the_party = true;
+    bool changes_the_party = false;
     bool is_change = false;
 };
 
 class Facts {
 public:
     /// Leaves the board in any state.
-    Facts(Board& board, const machine::Snapshot& start, const std::function<void(Inputs&)>& answer_menus);
+    Facts(Board& board, const machine::Snapshot& start, Menus& menus);
 
     /// From `before` to the board's state.
     [[nodiscard]] News news(const History& history, std::span<const std::uint8_t> before) const;
@@ -51,11 +58,14 @@ public:
     /// Of all the facts in the board's state.
     [[nodiscard]] std::uint64_t digest() const;
 
+    /// The keys of the items among its facts.
+    [[nodiscard]] std::vector<std::string_view> items_in(const News& news) const;
     /// The rows of `items` that the party has carried in any state that news() has seen.
     [[nodiscard]] const std::set<image::Row>& items_held() const { return items_held_; }
 
 private:
-    enum class Role : std::uint8_t { fact, noise, item, gold, whereabouts };
+    using Answering = std::function<void(Inputs&)>;
+    enum class Role : std::uint8_t { fact, ability, setting, noise, item, gold, whereabouts };
 
     struct Variable {
         const image::ColumnLayout* column = nullptr;
@@ -67,7 +77,10 @@ private:
     /// Calls visit(number, role, old value, new value). A changed cell is a variable too.
     template <class Visit>
     void each_change(std::span<const std::uint8_t> before, Visit visit) const;
-    void find_noise(const machine::Snapshot& start, const std::function<void(Inputs&)>& answer_menus);
+    /// How often each variable changes under those commands, given at random.
+    [[nodiscard]] std::vector<int> count_changes(const machine::Snapshot& start, const Inputs& commands, int turns,
+                                                 const Answering& answer);
+    void find_noise(const machine::Snapshot& start, Menus& menus);
 
     Board& board_;
     image::Bytes first_state_;

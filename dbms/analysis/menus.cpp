@@ -52,6 +52,32 @@ void Menus::answer_plainly(Inputs& inputs) {
     play_out(inputs, 0);
 }
 
+/// By cancelling, or else by last options and then by any. It gives up when dice are cast.
+void Menus::leave(Inputs& inputs) {
+    constexpr int most_tries = 60;
+    const std::uint32_t dice = board_.machine().generator();
+    Chance chance(dice);
+    for (int tries = 0; board_.is_asking() && tries < most_tries && (tries < 4 || board_.machine().generator() == dice);
+         ++tries) {
+        const machine::Question& question = board_.question();
+        board_.give(
+            board_.machine().accepts({Input::Kind::cancel})
+                ? Input{Input::Kind::cancel}
+                : Input{answer_kind(question), tries < 4 ? question.high : chance.between(question.low, question.high)},
+            inputs);
+    }
+}
+
+void Menus::answer_by_chance(Inputs& inputs) {
+    Chance chance(++styles_used_);
+    for (int given = 0; given < 4 && board_.is_asking() && board_.question().high >= board_.question().low; ++given) {
+        board_.give({answer_kind(board_.question()), chance.between(board_.question().low, board_.question().high)},
+                    inputs);
+    }
+    leave(inputs);
+    answer_plainly(inputs);
+}
+
 void Menus::play_best_of(Inputs& inputs, int styles, int good_enough) {
     const machine::Snapshot start = board_.machine().snapshot();
     std::optional<machine::Snapshot> best;
@@ -115,7 +141,8 @@ void Menus::explore(std::optional<Input> first, Inputs& inputs, const Exploring&
     const std::size_t size = inputs.size();
     how_ = &how;
     open_.clear();
-    menus_left_ = how.is_thorough ? 3000 : 300;
+    first_dice_ = board_.machine().generator();
+    menus_left_ = how.is_thorough ? 1000 : 60;
     if (first) {
         board_.give(*first, inputs);
     }
@@ -132,19 +159,21 @@ void Menus::follow(Inputs& inputs, std::uint64_t way, bool concerns_hand) {
     const auto is_same = [&](const Open& earlier) { return earlier.menu == open.menu; };
     const auto earlier = std::find_if(open_.begin(), open_.end(), is_same);
     // A menu that comes again after dice were cast is a fight's. Otherwise it is a shop's, a talk's or a lock's.
+    // So is any that dice have led to and that cannot be left, in a world that knows of strength.
     const bool is_fight =
-        earlier != open_.end() && earlier->generator != open.generator && !board_.question().can_cancel;
+        !board_.question().can_cancel &&
+        (earlier != open_.end() ? earlier->generator != open.generator
+                                : board_.has_strength() && !how_->is_thorough && open.generator != first_dice_);
     const bool goes_round = how_->is_thorough && !is_fight && !board_.question().can_cancel &&
                             std::count_if(open_.begin(), open_.end(), is_same) < 4;
-    if ((earlier != open_.end() && !goes_round) || open_.size() == deepest_menu || --menus_left_ < 0) {
-        for (int tries = 0; !is_fight && board_.is_asking() && tries < 4; ++tries) {
-            const machine::Question& question = board_.question();
-            board_.give(board_.machine().accepts({Input::Kind::cancel}) ? Input{Input::Kind::cancel}
-                                                                        : Input{answer_kind(question), question.high},
-                        inputs);
+    if (is_fight || (earlier != open_.end() && !goes_round) || open_.size() == deepest_menu ||
+        (open_.size() > 1 && --menus_left_ < 0)) {
+        if (!is_fight) {
+            leave(inputs);
         }
         if (board_.is_asking()) {
-            play_best_of(inputs, how_->is_thorough ? 12 : 1, board_.strength());
+            const int strength = board_.strength();
+            play_best_of(inputs, how_->tried == nullptr ? 12 : 1, strength - strength / 10);
         }
         if (!board_.is_asking()) {
             how_->arrive();
@@ -166,13 +195,13 @@ void Menus::follow(Inputs& inputs, std::uint64_t way, bool concerns_hand) {
             concerns_hand || (option != nullptr && std::count(how_->at_hand.begin(), how_->at_hand.end(),
                                                               option_name(board_.image(), *option)) > 0);
         const bool may_skip = how_->tried != nullptr && input.kind != Input::Kind::cancel;
-        if (may_skip && !concerns && how_->tried->contains(further)) {
+        if (!concerns && (how_->only_at_hand || (may_skip && how_->tried->contains(further)))) {
             continue;
         }
         board_.restore(here);
         inputs.resize(size);
         board_.give(input, inputs);
-        if (may_skip && !board_.is_asking()) {
+        if (may_skip && (!board_.is_asking() || open_.size() > 1)) {
             how_->tried->insert(further);
         }
         follow(inputs, further, concerns);

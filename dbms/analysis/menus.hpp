@@ -14,16 +14,20 @@ public:
 
     /// Answers with first options, and then by chance. The game may still be asking afterwards.
     void answer_plainly(Inputs& inputs);
+    /// A few answers at random, and then the way out.
+    void answer_by_chance(Inputs& inputs);
     /// For a fight that comes unsought: plays it in a few ways if the plain one goes badly, and keeps the best.
     void get_through(Inputs& inputs);
 
     struct Exploring {
         /// Also goes round menus that come again, and tries every number.
         bool is_thorough = false;
-        /// The ways that led straight to the prompt, by their inputs' names. They are not taken again, but to name
-        /// one of `at_hand`. If it is null, all are.
+        /// The ways that led to the prompt or to a third menu, by their inputs' names. They are not taken again, but to
+        /// name one of `at_hand`. If it is null, all are.
         std::unordered_set<std::uint64_t>* tried = nullptr;
         std::vector<std::string_view> at_hand;
+        /// Of the first menu, only what is at hand is tried.
+        bool only_at_hand = false;
         /// Is called with the board at the end of each way, and `inputs` leading there. It may change the board.
         std::function<void()> arrive;
     };
@@ -38,6 +42,7 @@ private:
     };
 
     void follow(Inputs& inputs, std::uint64_t way, bool concerns_hand);
+    void leave(Inputs& inputs);
     [[nodiscard]] Inputs answers() const;
     [[nodiscard]] std::uint64_t menu_identity() const;
     /// Style 0 is the plain one. Each other has its own liking for each option.
@@ -47,6 +52,7 @@ private:
     Board& board_;
     const Exploring* how_ = nullptr;
     std::vector<Open> open_;
+    std::uint32_t first_dice_ = 0;
     int menus_left_ = 0;
     std::uint64_t styles_used_ = 0;
 };

@@ -153,6 +153,11 @@ std::string quoted(const Span& span) {
     return "`" + line + "`";
 }
 
+std::string term_never_holds(const binder::Expr& term) {
+    const bool is_pattern = term.operands.size() == 2 && term.operands[0]->span == term.operands[1]->span;
+    return is_pattern ? "the event never comes with " + quoted(term.span) : quoted(term.span) + " is never true";
+}
+
 std::string some_of(const std::vector<std::string>& names, std::size_t most) {
     if (names.size() <= most) {
         return text::join(names);

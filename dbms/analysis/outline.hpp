@@ -30,6 +30,9 @@ struct Body {
 [[nodiscard]] std::set<const binder::Block*> reached_from(const binder::Program& program,
                                                           const std::vector<std::string>& events);
 
+/// "`party.gold > 5` is never true"; of a pattern after ON, "the event never comes with `dresser`".
+[[nodiscard]] std::string term_never_holds(const binder::Expr& term);
+
 /// As it was typed, on one line.
 [[nodiscard]] std::string quoted(const Span& span);
 

@@ -30,8 +30,7 @@ Search::Search(Board& board) : board_(board), menus_(board), walker_(board, menu
                 starts.push_back({board_.machine().snapshot(), std::make_shared<const Trail>(Trail{nullptr, inputs})});
             }
         }});
-    facts_.emplace(board_, starts.empty() ? board_.machine().snapshot() : starts.front().snapshot,
-                   [&](Inputs& unused) { menus_.answer_plainly(unused); });
+    facts_.emplace(board_, starts.empty() ? board_.machine().snapshot() : starts.front().snapshot, menus_);
     for (const Position& start : starts) {
         board_.restore(start.snapshot);
         const int strength = board_.strength();
@@ -47,12 +46,19 @@ Search::Grade Search::grade(const Node& node, const Move& move, const News& news
     if (std::any_of(put_off.begin(), put_off.end(), brings)) {
         return Grade::put_off;
     }
-    if (strength > node.strength) {
+    if (strength > node.strength && strength > move.strength) {
         return Grade::good;
+    }
+    if (news.changes_the_party && news.is_about_the_party && (move.is_deed || strength < move.strength)) {
+        return Grade::idle; // Such as to take off armour, or to send a hero away.
     }
     if (!news.facts.empty() || news.regains) {
         const bool cripples = strength < node.strength - node.strength / 4;
-        return cripples || (move.is_deed && news.spends) ? Grade::costly : Grade::good;
+        if (news.only_stocks_up && news.losses.empty() &&
+            (news.spends || (move.is_deed && !news.regains && board_.has_strength()))) {
+            return news.spends ? Grade::idle : Grade::faint;
+        }
+        return cripples || !news.losses.empty() || (news.spends && !news.is_cheap) ? Grade::costly : Grade::good;
     }
     const News on_the_way = facts_->news(node.history, node_state_);
     if (!news.spends && (news.faint > 0 || !on_the_way.facts.empty() || on_the_way.faint > 0)) {
@@ -64,6 +70,8 @@ Search::Grade Search::grade(const Node& node, const Move& move, const News& news
 void Search::look(Node& node, Effort effort, const PutOff& put_off, Candidate& best, std::vector<Candidate>* idle) {
     board_.restore(node.position.snapshot);
     node_state_.assign(board_.machine().state().begin(), board_.machine().state().end());
+    std::set<std::vector<Fact>> bought;
+    std::vector<Candidate> purchases;
     const auto consider = [&](const Move& move) {
         const auto trail = [&] { return std::make_shared<const Trail>(Trail{move.trail, move.inputs}); };
         if (board_.machine().has_faulted()) {
@@ -83,6 +91,10 @@ void Search::look(Node& node, Effort effort, const PutOff& put_off, Candidate& b
         const std::int64_t merit = (rank == Grade::costly && !news.spends ? std::int64_t{1} << 50 : 0) +
                                    (std::int64_t{strength} << 24) + (std::ssize(news.facts) << 12) -
                                    std::ssize(move.inputs);
+        if (rank >= Grade::costly && news.losses.empty() && news.spends && board_.has_strength() &&
+            bought.insert(news.facts).second) {
+            purchases.push_back({rank, merit, {board_.machine().snapshot(), trail()}, news});
+        }
         if (rank < Grade::idle && (rank < best.grade || (rank == best.grade && merit > best.merit))) {
             best = {rank, merit, {board_.machine().snapshot(), trail()}, std::move(news)};
         } else if (idle != nullptr && rank == Grade::idle && idle->size() < most_detours &&
@@ -90,11 +102,39 @@ void Search::look(Node& node, Effort effort, const PutOff& put_off, Candidate& b
             idle->push_back({rank, merit, {board_.machine().snapshot(), trail()}, std::move(news)});
         }
     };
-    for (std::size_t odd = SIZE_MAX;
-         best.grade > Grade::good && std::exchange(odd, survey_.odd.size()) != survey_.odd.size();) {
-        Sweep(board_, menus_, walker_, survey_,
-              {effort, node.probed, node.full_strength, consider, [&] { return best.grade <= Grade::good; }})
+    const auto is_content = [&] {
+        for (; !purchases.empty(); purchases.pop_back()) {
+            try_out(node, purchases.back(), best);
+        }
+        return best.grade <= Grade::good;
+    };
+    for (std::size_t odd = SIZE_MAX; !is_content() && std::exchange(odd, survey_.odd.size()) != survey_.odd.size();) {
+        Sweep(board_, menus_, walker_, survey_, {effort, node.probed, node.full_strength, consider, is_content})
             .run(node.position);
+    }
+}
+
+void Search::try_out(const Node& node, const Candidate& purchase, Candidate& best) {
+    board_.restore(purchase.position.snapshot);
+    const image::Bytes before(board_.machine().state().begin(), board_.machine().state().end());
+    const int strength = board_.strength();
+    const std::vector<std::string_view> wares = facts_->items_in(purchase.news);
+    Inputs inputs;
+    const auto weigh = [&] {
+        const News news = facts_->news(node.history, before);
+        const std::int64_t merit = std::int64_t{board_.strength()} << 24;
+        if (board_.at_prompt() && news.changes_the_party && !news.losses.empty() && board_.strength() > strength &&
+            (best.grade > Grade::good || (best.grade == Grade::good && merit > best.merit))) {
+            best = {
+                Grade::good,
+                merit,
+                {board_.machine().snapshot(), std::make_shared<const Trail>(Trail{purchase.position.trail, inputs})},
+                purchase.news};
+        }
+    };
+    for (const Input& deed : board_.deeds()) {
+        board_.restore(purchase.position.snapshot);
+        menus_.explore(deed, inputs, {.at_hand = wares, .only_at_hand = true, .arrive = weigh});
     }
 }
 

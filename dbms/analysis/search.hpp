@@ -68,6 +68,8 @@ private:
 
     /// The best of a sweep's moves, if it is better than `best`.
     void look(Node& node, Effort effort, const PutOff& put_off, Candidate& best, std::vector<Candidate>* idle);
+    /// What is bought is a good move if a verb then makes the party stronger with it for good.
+    void try_out(const Node& node, const Candidate& purchase, Candidate& best);
     [[nodiscard]] Grade grade(const Node& node, const Move& move, const News& news, int strength,
                               const PutOff& put_off);
     [[nodiscard]] Node child(const NodePtr& parent, const Candidate& move);

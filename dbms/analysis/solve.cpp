@@ -2,6 +2,7 @@
 
 #include "dbms/analysis/coverage.hpp"
 #include "dbms/analysis/search.hpp"
+#include "dbms/analysis/trim.hpp"
 #include "dbms/compiler/compiler.hpp"
 #include "dbms/machine/script.hpp"
 #include "grammar/text.hpp"
@@ -32,6 +33,7 @@ public:
 
     Solution run() {
         NodePtr won;
+        const machine::Snapshot start = board_->machine().snapshot();
         try {
             board_->limit = work_of(how_.budget);
             search_.emplace(*board_);
@@ -41,7 +43,8 @@ public:
             solution_.is_exhausted = false;
         }
         if (won) {
-            solution_.script = script_of(won->position.trail->whole());
+            board_->limit = board_->work() + work_of(1) / 4;
+            solution_.script = script_of(trimmed(*board_, start, won->position.trail->whole()));
             require_win(*solution_.script);
             find_dead_ends(won);
         }
@@ -203,7 +206,11 @@ private:
         report_items();
         Findings unseen;
         if (is_marked_) {
-            coverage_.report(board_->image(), board_->was_said(), unseen);
+            std::string modules;
+            for (const std::string& name : world_.library.names()) {
+                modules += world_.library.find(name).value_or(query::Module{}).text;
+            }
+            coverage_.report(board_->image(), board_->was_said(), modules, unseen);
         } else {
             note("never_played", "rules", "a rule is too near the size of a page for its parts to be followed");
         }

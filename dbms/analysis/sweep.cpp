@@ -37,10 +37,11 @@ void Sweep::run(const Position& start) {
     for (std::size_t next = 0; !orders_.is_content();) {
         if (next < reached_.size()) {
             spread_from(static_cast<int>(next++));
-        } else if (!landings_.empty() && orders_.effort != Effort::glance) {
+        } else if (!landings_.empty()) {
             const auto [position, square] = std::move(landings_.front());
             landings_.pop_front();
-            if (is_seen_[index_of(square)] == 0) {
+            if (is_seen_[index_of(square)] == 0 &&
+                (orders_.effort != Effort::glance || orders_.probed.contains(square) || board_.has_strength())) {
                 probe(position, square);
                 stand(position, square, true);
             }
@@ -64,7 +65,8 @@ void Sweep::find_stops() {
     is_seen_.assign(board_.squares(), 0);
     is_stop_.assign(board_.squares(), static_cast<char>(orders_.effort == Effort::everywhere));
     for (const auto& [square, names] : stops_) {
-        is_stop_[index_of(square)] = 1;
+        is_stop_[index_of(square)] = static_cast<char>(
+            orders_.effort != Effort::glance || !orders_.probed.contains(square) || !survey_.quiet.contains(square));
     }
 }
 
@@ -115,7 +117,7 @@ const Position* Sweep::walk_to(int index, Inputs& inputs) {
                 walker_.recover(orders_.full_strength, inputs);
             }
             if (!is_alive || !board_.at_prompt()) {
-                orders_.consider({board_.machine().state(), false, start.trail, inputs});
+                orders_.consider({board_.machine().state(), false, 0, start.trail, inputs});
                 return nullptr;
             }
             if (board_.here() != (*step)->square && (tries > 1 || board_.here() != reached_[(*step)->from].square)) {
@@ -150,6 +152,11 @@ void Sweep::visit(int from, int way, Square stop) {
     }
     board_.restore(arrived->snapshot);
     const Square here = board_.here();
+    if (here == stop ? arrived->trail->inputs.size() == 1 : !board_.passable(stop)) {
+        survey_.quiet.insert(stop);
+    } else {
+        survey_.quiet.erase(stop);
+    }
     if (here == stop || here == reached_[from].square) {
         probe(*arrived, stop);
     }
@@ -184,6 +191,7 @@ std::optional<Position> Sweep::play(const Position& from, std::optional<machine:
     board_.restore(from.snapshot);
     const image::Bytes before(board_.machine().state().begin(), board_.machine().state().end());
     const Square here = board_.here();
+    const int strength = board_.strength();
     std::optional<Position> best;
     std::pair best_score{false, INT32_MIN};
     Inputs inputs;
@@ -204,7 +212,7 @@ std::optional<Position> Sweep::play(const Position& from, std::optional<machine:
                 best = position_after(board_, from, inputs);
             }
         }
-        orders_.consider({before, is_deed, from.trail, inputs});
+        orders_.consider({before, is_deed, strength, from.trail, inputs});
     };
     menus_.explore(command, inputs, how);
     return best;

@@ -31,12 +31,14 @@ struct Move {
     std::span<const std::uint8_t> before;
     /// That command was a verb, and no step.
     bool is_deed = false;
+    /// The party's, before it.
+    int strength = 0;
     const std::shared_ptr<const Trail>& trail;
     const Inputs& inputs;
 };
 
 enum class Effort : std::uint8_t {
-    /// On foot, and with no verbs where they have been tried before.
+    /// With no verbs where they have been tried before, and by no new stairs in a world of puzzles alone.
     glance,
     /// What a menu offers is tried once, and again beside the thing that it names.
     quick,
@@ -55,6 +57,8 @@ struct Survey {
     /// By stop, what the party was last told when it did not get in; until it does.
     std::map<Square, machine::Phrase> refusals;
     std::set<Square> entered;
+    /// The stops that, when last tried, were no more than their ground.
+    std::set<Square> quiet;
 };
 
 class Sweep {
