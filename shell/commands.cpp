@@ -10,6 +10,7 @@ Command query_command();
 Command shell_command();
 Command generate_command();
 Command test_command();
+Command check_command();
 Command solve_command();
 Command copy_command();
 Command import_command();
@@ -19,9 +20,9 @@ Command translate_command();
 
 std::vector<Command> commands() {
     return {
-        new_command(),    query_command(),  shell_command(),     copy_command(), import_command(),
-        render_command(), merge_command(),  translate_command(), play_command(), test_command(),
-        solve_command(),  export_command(), generate_command(),
+        new_command(),    query_command(), shell_command(),     copy_command(),     import_command(),
+        render_command(), merge_command(), translate_command(), play_command(),     test_command(),
+        check_command(),  solve_command(), export_command(),    generate_command(),
     };
 }
 

@@ -1,0 +1,250 @@
+// All that can happen in a world, and somewhat more: an abstract interpretation of its bound rules.
+//
+// Each row's column has one Maybe for the whole game, which only grows; so what the party could ever have, it has for
+// good. The party's cell alone is followed through a command, which is what tells the two sides of a lock apart. Every
+// verb is tried in every cell that it may stand in, every option is chosen, and every die shows all its faces, until
+// nothing more grows. What has not happened by then happens in no game.
+//
+//   reach.cpp          the slots, the cells, and the list of calls that are to be run again
+//   reach_actions.cpp  what actions may do
+//   reach_values.cpp   what expressions may be
+#pragma once
+
+#include "dbms/analysis/maybe.hpp"
+#include "dbms/compiler/survey.hpp"
+#include "dbms/query/world.hpp"
+
+#include <deque>
+
+namespace rpgdb::analysis {
+
+class Reach {
+public:
+    /// The rules took more work than a check may.
+    class TooHard : public std::exception {};
+
+    /// With `begun`, that is the one state at the first prompt; without, the rules ON start are followed too.
+    /// The world must have a party, and must not change while this lives.
+    Reach(query::World& world, const std::optional<query::PlayState>& begun);
+
+    /// Follows the rules until nothing more grows. Throws TooHard.
+    void settle();
+    /// For asking "what if": the party has the item from now on, though values() does not show it. It drops nothing.
+    void grant(int item);
+
+    [[nodiscard]] Maybe values(const catalog::Table& table, std::size_t column, int row) {
+        return slot(table, column, row).value;
+    }
+    [[nodiscard]] bool may_touch(const storage::Spot& spot) const { return touched_.has[square_of(spot)] != 0; }
+    [[nodiscard]] bool may_run(const binder::Block& block) const { return run_blocks_.contains(&block); }
+    /// Whether a term of some condition was asked, and was never true.
+    [[nodiscard]] bool never_holds(const binder::Expr& term) const;
+    /// Whether the world's passable() may allow the cell; true if there is no such function.
+    [[nodiscard]] bool may_pass(const storage::Spot& spot);
+    [[nodiscard]] std::size_t cells_touched() const { return touched_.cells.size(); }
+    [[nodiscard]] int row_count(const catalog::Table& table) { return rows_of(table).count; }
+    [[nodiscard]] bool is_state(const catalog::Table& table, std::size_t column) {
+        return rows_of(table).columns[column].is_state;
+    }
+    /// Of a SINGLE ROW table.
+    [[nodiscard]] bool may_be(const catalog::Table& table, std::size_t column, const storage::Value& value);
+    /// Nothing if the row may move, or lies nowhere.
+    [[nodiscard]] std::optional<storage::Spot> fixed_cell(const catalog::Table& table, int row);
+
+    /// The cells that the party first came into by being put in just that one.
+    [[nodiscard]] std::vector<storage::Spot> landings() const;
+    /// The rows whose boolean or `carried` some rule has read by their own key, with a place where it did.
+    using Asked = std::map<std::tuple<const catalog::Table*, std::size_t, int>, Span>;
+    [[nodiscard]] const Asked& asked() const { return asked_; }
+
+private:
+    /// A cell is a Square. Below 0 it is a region: all the cells that lie, from one of a Cells, in any of some of the
+    /// nine directions. As the party's place, `touched` also means that it has not moved since the call began.
+    static constexpr int centre = 1 << 4;
+    static constexpr int region(int directions, bool of_touched) { return -(directions * 2 + (of_touched ? 1 : 0)); }
+    static constexpr int reached = -2 * centre;
+    static constexpr int touched = reached - 1;
+    static constexpr int nowhere = INT32_MIN;
+    /// From here up, it is some cell of one kind of ground in one zone, where nothing lies. One run serves all those.
+    static constexpr int first_ground = 1 << 28;
+    static constexpr int grounds_a_zone = 16;
+
+    struct Slot {
+        Maybe value;
+        /// The calls that have read it since it last grew.
+        std::vector<int> readers;
+    };
+
+    struct Cells {
+        std::vector<int> cells;
+        std::vector<char> has;
+        /// The grounds whose cells belong here as soon as they are tried.
+        std::unordered_set<int> grounds;
+        Slot zones;
+        std::vector<int> readers;
+    };
+
+    struct Column {
+        bool is_state = false;
+        std::vector<Slot> rows;
+        /// Of a constant column, by value.
+        std::unordered_map<int, std::vector<int>> index;
+    };
+
+    struct TableRows {
+        int count = 0;
+        std::unordered_map<std::string, int> by_key;
+        /// The last is for `cell`.
+        std::vector<Column> columns;
+        std::optional<catalog::Position> position;
+    };
+
+    /// A procedure or an event with its arguments, and where the party is. A root is raised by the machine, or LATER.
+    struct Call {
+        const binder::Procedure* procedure = nullptr;
+        const binder::Event* event = nullptr;
+        std::vector<Maybe> arguments;
+        int place = reached;
+        /// Where the party may be afterwards.
+        Slot exits;
+        bool is_stale = true;
+        bool is_root = false;
+    };
+
+    /// Where the party may be on leaving a body, by RETURN and by STOP.
+    struct Exits {
+        Maybe returned;
+        Maybe stopped;
+    };
+
+    using Visit = std::function<void(int)>;
+    struct RowMatch {
+        int row = 0;
+        bool is_certain = false;
+    };
+
+    // reach.cpp
+    [[nodiscard]] static int square_of(const storage::Spot& spot) {
+        return static_cast<int>(spot.zone) * storage::zone_size + spot.offset();
+    }
+    /// Not so for very many cells, nor for where the party is, which it needs no step to get to.
+    [[nodiscard]] static bool is_worth_splitting(const Maybe& cells) {
+        return cells.size() <= 500 && !(cells.is_one() && (cells.low == reached || cells.low == touched));
+    }
+    [[nodiscard]] static storage::Spot spot_of(int square);
+    [[nodiscard]] int beside(int square, int dx, int dy) const;
+    [[nodiscard]] Maybe anywhere() const { return {0, squares_ - 1, true}; }
+    TableRows& rows_of(const catalog::Table& table);
+    Slot& slot(const catalog::Table& table, std::size_t column, int row) {
+        return rows_of(table).columns[column].rows[row - 1];
+    }
+    Slot& ground(int square, storage::CellField field);
+    [[nodiscard]] Maybe constant(const storage::Value& value, const catalog::Type& type);
+    [[nodiscard]] Maybe any_value(const catalog::Domain& domain);
+    const Maybe& read(Slot& slot);
+    void note_reader(std::vector<int>& readers) const;
+    void wake(std::vector<int>& readers);
+    void grow(Slot& slot, Maybe value, const catalog::Domain& domain, bool is_computed);
+    void enter(Cells& cells, int square);
+    /// Visits each cell, those too that a region gains meanwhile.
+    void each_cell(const Maybe& cells, const Visit& visit);
+    /// The same, but one visit stands for all the plain cells of a ground that a region has. It gives places.
+    [[nodiscard]] Maybe try_cells(const Maybe& cells, const std::function<Maybe(int)>& visit);
+    /// With `reached` in place of each ground, and with `all`, of each cell.
+    [[nodiscard]] Maybe as_reached(const Maybe& cells, bool all = false);
+    [[nodiscard]] int some_cell_of(int ground) const;
+    [[nodiscard]] bool may_lie_in(int square, const Maybe& cells);
+    int find_call(Call call);
+    void run(int call);
+    void spend();
+
+    // reach_actions.cpp
+    [[nodiscard]] Maybe run_routine(const Call& call);
+    [[nodiscard]] Maybe run_block(const binder::Block& block, Maybe places, Exits& exits);
+    [[nodiscard]] Maybe run_actions(std::span<const binder::Action> actions, Maybe places, Exits& exits);
+    [[nodiscard]] Maybe run_action(const binder::Action& action, Exits& exits);
+    [[nodiscard]] Maybe repeat(const std::function<Maybe()>& turn);
+    [[nodiscard]] Maybe from_each(const Maybe& places, const std::function<Maybe()>& go_on);
+    [[nodiscard]] Maybe run_loop(const binder::ForRows& loop, Exits& exits);
+    [[nodiscard]] Maybe invoke(Call call, const std::vector<binder::ExprPtr>& arguments);
+    [[nodiscard]] Maybe invoke_each(Call& call, std::size_t argument, std::size_t cases);
+    [[nodiscard]] Maybe assign(const binder::Expr& target, const binder::Expr& value);
+    [[nodiscard]] Maybe run_update(const binder::Update& update);
+    void store(const catalog::Table& table, std::size_t column, int row, const Maybe& value, const binder::Expr& expr);
+    void store_cell(const catalog::Table& table, int row, const Maybe& cells);
+    [[nodiscard]] Maybe move_party(const Maybe& cells);
+    void merge_places(Maybe& places, const Maybe& more);
+    void bind(const binder::Variable& variable, Maybe value, const binder::Expr* expr);
+    [[nodiscard]] bool minds_the_place(const binder::Block& block, const binder::ExprPtr& condition);
+
+    // reach_values.cpp
+    [[nodiscard]] Maybe evaluate(const binder::Expr& expr);
+    [[nodiscard]] Maybe test(const binder::ExprPtr& condition);
+    [[nodiscard]] Maybe stored_value(const binder::Expr& expr);
+    [[nodiscard]] Maybe rows_named(const binder::Expr& field);
+    [[nodiscard]] Maybe column_value(const catalog::Table& table, std::size_t column, const Maybe& rows);
+    /// The table and the rows whose `cell` this is, if it is that.
+    [[nodiscard]] std::pair<const catalog::Table*, Maybe> owner_of_cell(const binder::Expr& cell);
+    [[nodiscard]] Maybe cells_of(const Maybe& zones, const Maybe& xs, const Maybe& ys) const;
+    [[nodiscard]] Maybe cell_part(const Maybe& cells, storage::CellField field);
+    [[nodiscard]] Maybe offset(const Maybe& cells, const Maybe& dx, const Maybe& dy);
+    [[nodiscard]] Maybe distance(const Maybe& from, const Maybe& to);
+    [[nodiscard]] Maybe compare(ast::BinaryOp op, const Maybe& a, const Maybe& b, const catalog::Type& type);
+    [[nodiscard]] Maybe binary(const binder::Expr& expr, ast::BinaryOp op);
+    [[nodiscard]] Maybe choice(const binder::Expr& expr, ast::Case form);
+    [[nodiscard]] Maybe builtin(const binder::Expr& expr, binder::Builtin function);
+    [[nodiscard]] Maybe subquery(const binder::Expr& expr, const binder::Subquery& query);
+    [[nodiscard]] std::vector<int> candidates(const binder::Source& source, const binder::ExprPtr& where);
+    /// Calls `visit` with the source bound to each row that may meet the condition.
+    void each_row(const binder::Source& source, const binder::ExprPtr& where,
+                  const std::function<void(RowMatch)>& visit);
+
+    const catalog::Catalog* catalog_;
+    const binder::Program* program_;
+    const catalog::Table* party_;
+    const catalog::Table* items_;
+    std::size_t carried_;
+    std::shared_ptr<const std::optional<query::PlayState>> begun_;
+    compiler::Survey survey_;
+    int squares_ = 0;
+    /// By zone, the nine around it; -1 for none.
+    std::vector<std::array<int, 9>> around_;
+
+    /// By cell, its ground; or the cell itself, if it is not plain.
+    std::vector<int> grounds_;
+
+    std::unordered_map<const catalog::Table*, TableRows> tables_;
+    std::unordered_map<int, Slot> ground_;
+    /// The variables that are SET.
+    std::unordered_map<const binder::Variable*, Slot> variables_;
+    /// Where the party may stand at a prompt, and where it may be at all.
+    Cells reached_;
+    Cells touched_;
+    std::set<int> granted_;
+    /// The call that gives the command `drop`.
+    int dropping_ = -1;
+
+    std::deque<Call> calls_;
+    std::unordered_map<std::string, int> call_numbers_;
+    std::deque<int> stale_;
+    std::unordered_map<const void*, bool> minds_place_;
+    std::unordered_map<const binder::Expr*, Maybe> literals_;
+    /// By WHERE, a constant column and what it must equal.
+    std::unordered_map<const binder::Expr*, std::pair<std::size_t, const binder::Expr*>> lookups_;
+    std::uint64_t work_ = 0;
+
+    /// What the action in hand sees.
+    int caller_ = -1;
+    int place_ = reached;
+    /// Variables and sources.
+    std::vector<std::pair<const void*, Maybe>> bound_;
+    std::pair<const Slot*, int> pinned_{};
+    bool is_storing_ = false;
+
+    std::unordered_set<const binder::Block*> run_blocks_;
+    std::unordered_map<const binder::Expr*, bool> has_held_;
+    std::vector<int> landings_;
+    Asked asked_;
+};
+
+} // namespace rpgdb::analysis
