@@ -83,7 +83,7 @@ void compare_with_boost(session::Session& session, int routes) {
     Dijkstra peer(session);
     std::mt19937 random(1);
     for (int done = 0; done < routes;) {
-        const int start = static_cast<int>(random() % (peer.width * peer.height));
+        const int start = static_cast<int>(random() % peer.width + random() % peer.height * peer.width);
         if (!peer.is_open(start % peer.width, start / peer.width)) {
             continue;
         }
