@@ -53,6 +53,14 @@ Status dispatch(int argc, char** argv) {
             declare(subcommand, option);
         }
     }
+    if (const std::string first = argc > 1 ? argv[1] : "-"; !first.starts_with('-')) {
+        std::vector<std::string> names(all.size());
+        std::transform(all.begin(), all.end(), names.begin(), [](const Command& command) { return command.name; });
+        if (std::find(names.begin(), names.end(), first) == names.end()) {
+            const auto meant = nearest(first, names);
+            throw WrongUsage("there is no command '" + first + (meant ? "'; did you mean '" + *meant + "'?" : "'"));
+        }
+    }
     catch_interrupts();
     try {
         app.parse(argc, argv);
