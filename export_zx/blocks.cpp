@@ -47,7 +47,8 @@ Blocks split_into_blocks(const image::Image& image) {
             owner = rule == routine.rules.end() ? owner : rule->second;
             if (has_ended || entries.contains(address) || rule != routine.rules.end()) {
                 block_at[address] = blocks.all.size();
-                blocks.all.push_back({.owner = owner, .starts_routine = instruction.address == routine.start});
+                blocks.all.push_back(
+                    {.owner = owner, .routine = static_cast<std::size_t>(&routine - image.routines.data())});
             }
             blocks.all.back().code.push_back(instruction);
             has_ended = jump_target(instruction) || !falls_through(instruction.op) ||

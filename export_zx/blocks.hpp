@@ -15,7 +15,8 @@ struct Block {
     std::optional<std::size_t> then;
     /// "rule night_march", "procedure walk".
     std::string owner;
-    bool starts_routine = false;
+    /// Its place in Image::routines.
+    std::size_t routine = 0;
 };
 
 struct Blocks {

@@ -18,17 +18,24 @@ using image::Rarity;
 
 namespace {
 
-/// The blocks that can run without an answer to a menu.
-std::vector<bool> reached_unasked(const Blocks& blocks) {
+/// The blocks that can run without an answer to a menu, but for rules of other verbs and of other screens: those of
+/// which the rehearsal saw only the first test.
+std::vector<bool> reached_by_walking(const image::Image& image, const Blocks& blocks, const Rehearsal& seen) {
+    std::map<std::string_view, int> blocks_seen;
+    for (std::size_t index = 0; index < blocks.all.size(); ++index) {
+        blocks_seen[blocks.all[index].owner] += seen.runs[index] == 0 ? 0 : 1;
+    }
     std::vector<bool> reached(blocks.all.size());
     for (std::vector waiting{blocks.resume}; !waiting.empty();) {
         const std::size_t index = waiting.back();
         waiting.pop_back();
-        if (reached[index]) {
+        const Block& block = blocks.all[index];
+        const std::string& routine = image.routines[block.routine].name;
+        const bool is_dispatch = routine.starts_with("event command") || routine.starts_with("event draw");
+        if (reached[index] || (is_dispatch && seen.runs[index] == 0 && blocks_seen[block.owner] <= 1)) {
             continue;
         }
         reached[index] = true;
-        const Block& block = blocks.all[index];
         for (const image::Decoded& instruction : block.code) {
             if (const auto target = jump_target(instruction); target && instruction.op != image::Op::offer) {
                 waiting.push_back(*target);
@@ -58,6 +65,7 @@ public:
         place_what_each_step_needs();
         place_what_a_walk_needs();
         contents_.walking_pages = units_for(pages_.bytes.size(), image::page_size);
+        place_what_a_walk_comes_upon();
         place_the_rest();
         // A stream maps the byte after the one that it gives.
         pages_.bytes.resize(round_up(pages_.bytes.size() + Pages::entry_size, image::page_size));
@@ -74,8 +82,8 @@ private:
         std::vector<std::size_t> hot = blocks_where([&](std::size_t block) { return seen_.is_hot(block); });
         std::ranges::stable_sort(hot, std::greater{}, [&](std::size_t block) { return seen_.runs[block]; });
         contents_.ram = columns_.move_to_ram(hot, plan_.ram_address, plan_.ram_room);
-        if (plan_.has_native_page) {
-            linker_.place_native(pages_, hot);
+        if (plan_.native_pages != 0) {
+            linker_.place_native(pages_, hot, plan_.native_pages);
         }
         picture_directory_ = pages_.add_directory("pictures", image_.pictures.size() + 1);
         runtime_.patch("game_pictures", picture_directory_, 3);
@@ -96,8 +104,11 @@ private:
         place_pictures(Rarity::scenery);
         pages_.forget_gaps();
         place_zones(pages_, zone_directory_, image_.zones, runtime_.symbols);
+    }
+
+    void place_what_a_walk_comes_upon() {
         place_code([&](std::size_t block) { return seen_.runs_in_menus[block] != 0; });
-        const std::vector<bool> unasked = reached_unasked(blocks_);
+        const std::vector<bool> unasked = reached_by_walking(image_, blocks_, seen_);
         place_code([&](std::size_t block) { return unasked[block]; });
         const Backdrop backdrop = pack_backdrop(image_.backdrop, runtime_.symbols["screen"]);
         runtime_.patch("game_page_colours", backdrop.page_colours, 1);
@@ -107,10 +118,15 @@ private:
             runtime_.patch(field, address, 3);
             pages_.charge("picture", "backdrop", part->size(), address);
         }
-        place_pictures(Rarity::landmark_ahead);
-        for (std::size_t text = 0; text <= image_.texts.size(); ++text) {
-            texts_.place(pages_, text);
+        std::set<std::string_view> speakers;
+        for (const std::size_t block : blocks_where([&](std::size_t index) { return unasked[index]; })) {
+            speakers.insert(blocks_.all[block].owner);
         }
+        place_texts(
+            [&](const std::string& origin) { return origin.starts_with("zones[") || speakers.contains(origin); });
+        place_pictures(Rarity::landmark_ahead);
+        place_texts([](const std::string& origin) { return origin.starts_with("encounters["); });
+        place_texts([](const std::string&) { return true; });
         place_pictures(Rarity::landmark_here);
     }
 
@@ -134,6 +150,14 @@ private:
         const std::vector<std::size_t> blocks = blocks_where(is_wanted);
         linker_.place(pages_, blocks);
         columns_.place(pages_, blocks);
+    }
+
+    void place_texts(const std::function<bool(const std::string&)>& is_wanted_origin) {
+        for (std::size_t text = 1; text <= image_.texts.size(); ++text) {
+            if (is_wanted_origin(image_.texts[text - 1].origin)) {
+                texts_.place(pages_, text);
+            }
+        }
     }
 
     /// Pictures whose names begin with the same word, such as `forest`, are seen together.

@@ -13,15 +13,15 @@ struct ContentsPlan {
     std::size_t ram_room = 0;
     /// Spends room on the disk, and a little speed, so that a view needs fewer pages.
     bool is_pool_small = false;
-    /// Makes page 0 of Z80 code. That page must stay in the first slot.
-    bool has_native_page = true;
+    /// So many of the first pages may be Z80 code. They must stay in the first slots.
+    std::size_t native_pages = 0;
 };
 
 struct Contents {
     Pages pages;
     /// For ContentsPlan::ram_address.
     Bytes ram;
-    /// A walk needs no others, unless it meets a monster or opens a menu.
+    /// A walk needs no others until it comes upon something.
     std::size_t walking_pages = 0;
     /// It needs slots for ways or for a map, which are not on the disk.
     bool has_scratch_pages = false;

@@ -5,6 +5,7 @@
 #include "export_zx/host_notes.hpp"
 #include "export_zx/keys.hpp"
 #include "export_zx/loader.hpp"
+#include "export_zx/native.hpp"
 #include "export_zx/screens.hpp"
 #include "grammar/diagnostic.hpp"
 
@@ -20,8 +21,7 @@ constexpr std::size_t page_file_size = 128 * sector_size;
 constexpr std::size_t bank_window = 0xC000;
 constexpr std::size_t basic_rom_bit = 0x10;
 constexpr std::size_t room_for_hot_columns = 1024;
-/// A fight needs about as many pages that a walk does not.
-constexpr std::size_t fewest_turning_slots = 5;
+constexpr std::size_t fewest_turning_slots = 14;
 
 std::size_t column_size(const image::ColumnLayout& column) {
     switch (column.width) {
@@ -127,11 +127,12 @@ private:
         const std::size_t spare = std::min(round_up(spoken_for, image::page_size), symbol("origin"));
         const bool is_small = options_.model == Model::with_48k;
         const std::size_t limit = is_small ? spare : symbol("origin");
-        has_native_page_ = options_.pool_limit.value_or(slots_.size()) > smallest_pool;
-        contents_ = lay_out_contents(image_, font_,
-                                     {ram_end(), std::min(limit - std::min(limit, spoken_for), room_for_hot_columns),
-                                      is_small, has_native_page_},
-                                     game_.runtime);
+        const std::size_t slots = std::max(options_.pool_limit.value_or(slots_.size()), smallest_pool);
+        native_pages_ = std::min(slots - smallest_pool, is_small ? 1 : max_native_pages);
+        contents_ = lay_out_contents(
+            image_, font_,
+            {ram_end(), std::min(limit - std::min(limit, spoken_for), room_for_hot_columns), is_small, native_pages_},
+            game_.runtime);
         add_to_ram("table", "copies of paged columns", contents_.ram);
         game_.pages = std::move(contents_.pages.bytes);
         game_.warnings = std::move(contents_.warnings);
@@ -172,12 +173,11 @@ private:
 
         const std::size_t pages = game_.pages.size() / image::page_size;
         const std::size_t scratch_pages = contents_.has_scratch_pages ? symbol("scratch_pages") : 0;
-        // What cannot stay for good takes turns. In a small pool everything does, since the party is in one place.
-        const std::size_t most_pinned = slots_.size() - std::min(slots_.size(), fewest_turning_slots);
+        // What every walk needs stays for good, if that leaves room for fights and towns to take turns in.
+        const bool pins_walk = contents_.walking_pages + fewest_turning_slots <= slots_.size();
         const std::size_t pinned = pages + scratch_pages <= slots_.size() ? pages
-                                   : contents_.walking_pages <= most_pinned * 3 / 2
-                                       ? std::min(contents_.walking_pages, most_pinned)
-                                       : static_cast<std::size_t>(has_native_page_);
+                                   : pins_walk                            ? contents_.walking_pages
+                                                                          : native_pages_;
         game_.runtime.patch("game_slots", slots_);
         game_.runtime.patch("game_slot_count", slots_.size(), 1);
         game_.runtime.patch("game_filled", std::min(slots_.size(), pages), 1);
@@ -248,7 +248,7 @@ private:
     Checksum layout_;
     Game game_;
     Bytes slots_;
-    bool has_native_page_ = true;
+    std::size_t native_pages_ = 0;
     Contents contents_;
 };
 

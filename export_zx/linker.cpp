@@ -46,7 +46,8 @@ std::size_t Linker::size_of(const Run& run) const {
 }
 
 Bytes Linker::assemble(const Run& run, std::map<std::size_t, std::size_t>& places) const {
-    Bytes code;
+    const std::size_t base = run.is_native ? run.start : 0;
+    Bytes code(base);
     const auto jump_far = [&](std::size_t block) {
         if (run.is_native) {
             append_native_far_jump(code, addresses_[block], symbols_);
@@ -86,40 +87,52 @@ Bytes Linker::assemble(const Run& run, std::map<std::size_t, std::size_t>& place
         places[exit] = code.size();
         jump_far(exit);
     }
+    code.erase(code.begin(), code.begin() + static_cast<std::ptrdiff_t>(base));
     return code;
 }
 
 void Linker::reserve(Pages& pages, Run run) {
     std::map<std::size_t, std::size_t> places;
-    const Bytes code = assemble(run, places);
-    run.start = pages.add(code);
+    run.start = pages.bytes.size();
+    const std::size_t origin = run.is_native ? 0 : run.start;
+    pages.add(assemble(run, places));
     for (auto index = run.blocks.begin(); index != run.blocks.end(); ++index) {
-        addresses_[*index] = run.start + places[*index];
+        addresses_[*index] = origin + places[*index];
         is_placed_[*index] = true;
-        const std::size_t end = index + 1 == run.blocks.end() ? code.size() : places[index[1]];
+        const std::size_t end = index + 1 == run.blocks.end() ? pages.bytes.size() - origin : places[index[1]];
         pages.charge("rule", blocks_.all[*index].owner, end - places[*index], addresses_[*index]);
     }
     runs_.push_back(std::move(run));
 }
 
-void Linker::place_native(Pages& pages, std::span<const std::size_t> wanted) {
-    Run run{.is_native = true};
+void Linker::place_native(Pages& pages, std::span<const std::size_t> wanted, std::size_t count) {
+    constexpr std::size_t jumps_between_pages = 160;
+    Run all{.is_native = true};
     for (const std::size_t index : wanted) {
         Bytes code;
         append_native(code, blocks_.all[index].code, symbols_);
         sizes_[index] = code.size();
-        const auto added = run.blocks.insert(std::ranges::upper_bound(run.blocks, index), index);
-        if (size_of(run) > image::page_size) {
-            run.blocks.erase(added);
+        const auto added = all.blocks.insert(std::ranges::upper_bound(all.blocks, index), index);
+        if (size_of(all) + (count - 1) * jumps_between_pages > count * image::page_size) {
+            all.blocks.erase(added);
             break;
         }
     }
-    reserve(pages, std::move(run));
+    for (auto next = all.blocks.begin(); next != all.blocks.end() && runs_.size() < count;) {
+        Run run{.blocks = {next, all.blocks.end()}, .is_native = true};
+        while (size_of(run) > image::page_size) {
+            run.blocks.pop_back();
+        }
+        next += std::ssize(run.blocks);
+        pages.start_page();
+        reserve(pages, std::move(run));
+    }
+    native_end_ = runs_.size() * image::page_size;
 }
 
 void Linker::place(Pages& pages, std::span<const std::size_t> wanted) {
-    // Calls and returns take all code in the native page for Z80 code.
-    if (pages.bytes.size() < image::page_size && !runs_.empty() && runs_.front().is_native) {
+    // Calls and returns take all code in a native page for Z80 code.
+    if (pages.bytes.size() < native_end_) {
         pages.start_page();
     }
     Run run;

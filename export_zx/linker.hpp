@@ -1,7 +1,7 @@
 // Lays out bytecode anew for the Z80, so that what runs together lies together, and the hottest is Z80 code.
 //
 //     Linker linker(blocks, symbols);
-//     linker.place_native(pages, hottest_first);
+//     linker.place_native(pages, hottest_first, 2);
 //     linker.place(pages, others);                    // any number of times, between other things
 //     linker.write(pages);
 #pragma once
@@ -17,8 +17,8 @@ public:
     /// The blocks' operands, but not their opcodes, may change until write().
     Linker(const Blocks& blocks, const Symbols& symbols);
 
-    /// Fills page 0 with as many of these as it holds. The pages must be empty.
-    void place_native(Pages& pages, std::span<const std::size_t> wanted);
+    /// Fills the first `count` pages with as many of these as they hold. The pages must be empty.
+    void place_native(Pages& pages, std::span<const std::size_t> wanted, std::size_t count);
     /// Makes room at the end of the pages for those of these, which are in ascending order, that have no place yet.
     void place(Pages& pages, std::span<const std::size_t> wanted);
     /// Every block must have its place.
@@ -43,6 +43,7 @@ private:
     const Blocks& blocks_;
     const Symbols& symbols_;
     std::vector<Run> runs_;
+    std::size_t native_end_ = 0;
     std::vector<std::size_t> addresses_;
     std::vector<bool> is_placed_;
     std::vector<std::size_t> sizes_;

@@ -274,9 +274,9 @@ private:
     /// Both forms have one size, since a block is measured before its callees have their places.
     void call(const image::Decoded& instruction) {
         go_native();
-        if (const int callee = instruction.operands[0]; std::cmp_less(callee, image::page_size)) {
+        if (const int callee = instruction.operands[0]; callee / image::page_size == page_.size() / image::page_size) {
             put({z80::nop, z80::nop, z80::push_hl});
-            put(z80::ld_hl_nn, symbols_["page_table"]);
+            put(z80::ld_hl_nn, symbols_["page_table"] + callee / 256 / 8 * 8);
             put(z80::call, native_page_address + callee + 1);
             is_native_ = false;
         } else {

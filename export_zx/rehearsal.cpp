@@ -41,7 +41,7 @@ image::Image with_logs(image::Image image, const Blocks& blocks) {
     const auto far = [](std::size_t address) { return static_cast<image::FarAddress>(address); };
     image.routines.clear();
     for (std::size_t index = 0; index < addresses.size(); ++index) {
-        if (blocks.all[index].starts_routine) {
+        if (blocks.all[index].routine == image.routines.size()) {
             image.routines.push_back({"", far(addresses[index])});
         }
         image.routines.back().size +=

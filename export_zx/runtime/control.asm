@@ -155,9 +155,12 @@ routine_done:
 
 ; Z80 code leaves a routine through here. If the caller is in its page too, that goes on with Z80 code.
 native_leave:
+        ld      de,(code_page)
         ld      a,h
-        xor     page_table >> 8
-        or      l
+        xor     d
+        jr      nz,op_leave
+        ld      a,l
+        xor     e
         jr      nz,op_leave
         pop     de
         pop     hl

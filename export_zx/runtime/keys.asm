@@ -66,6 +66,17 @@ interrupt:
         jr      nz,clock_counted
         dec     (hl)
 clock_counted:
+        call    keys_scan
+        pop     hl
+        pop     de
+        pop     bc
+        pop     af
+        ld      sp,(interrupted_sp)
+        ei
+        ret
+
+; Clobbers: AF, BC, DE, HL
+keys_scan:
         ld      hl,key_rows
         ld      de,6
         ld      bc,0xFE00 + ula_port
@@ -80,19 +91,11 @@ key_row:
         jr      c,key_row
         ld      a,(joystick)            ; without a Kempston interface, its port gives junk
         dec     a
-        jr      nz,keys_read
+        ret     nz
         in      a,(kempston_port)
         and     0x1F
         cp      (hl)
-        call    nz,key_row_changed
-keys_read:
-        pop     hl
-        pop     de
-        pop     bc
-        pop     af
-        ld      sp,(interrupted_sp)
-        ei
-        ret
+        ret     z
 
 ; In:       HL = an entry of key_rows, A = the keys of it that are down now
 ; Clobbers: AF

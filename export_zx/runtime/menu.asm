@@ -180,11 +180,17 @@ menu_again:
         pop     bc
         call    code_reenter
         jp      jump_taken
+menu_go_on:                             ; SPACE takes an option that is the only one
+        ld      c,2
+        call    menu_has
+        jr      c,menu_key
+        ld      c,0
 menu_confirm:
-        inc     c
-        dec     c
-        jr      nz,menu_pick
-        inc     c
+        ld      a,c
+        cp      1
+        adc     a,0
+        ld      c,a
+        jr      menu_pick
 menu_move:
         call    menu_has
         ld      a,c
@@ -202,7 +208,7 @@ menu_cancel:
         jp      jump_passed
 menu_turn:
         call    menu_is_long
-        jr      nc,menu_key
+        jr      nc,menu_go_on
         ld      hl,(menu_first)
         ld      de,menu_page_size
         add     hl,de

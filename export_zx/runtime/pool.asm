@@ -5,7 +5,8 @@
 ; An address in a slot lasts until the next page is mapped, but the page of the running code is never evicted.
 ;
 ; To learn which pages are in use, each wait for the player puts the unpinned ones to sleep: the byte becomes the
-; slot's number from 1, and the next use wakes it. The page that has slept longest is evicted. Among equals the choice
+; slot's number from 1, and the next use wakes it. The page that has slept longest is evicted. Among those that have
+; slept long, it is the last slot's, which began with the least needed page. Among those of the last view the choice
 ; is random, since any fixed order would miss every page of a view that needs one more than there are slots.
 
 first_awake     = 0x40
@@ -152,11 +153,15 @@ slot_vacate:
 slot_judge:
         call    slot_is_running
         jr      z,slot_judged
+        ld      a,(hl)
+        cp      16
+        jr      nc,slot_scored
         ld      a,r
         rrca
         xor     l
         and     7
         or      (hl)
+slot_scored:
         cp      b
         jr      c,slot_judged
         ld      b,a

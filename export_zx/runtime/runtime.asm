@@ -19,6 +19,7 @@ part_\name:
         .org    opcode_table - origin
 part_dispatch:
         .include "opcodes.inc"
+notice_no_disk: .space  text_columns + 1        ; in the room that further opcodes would take
 
 ; Two more opcodes, which only export_zx/linker.cpp writes. The first goes on with the Z80 code that follows it, and
 ; its byte is that of EI, so that such code can run through it. The second is a jump to a far address.
@@ -61,7 +62,7 @@ boot_end:
 
 ; The constants that the exporter and rpgdb-zx read. They see every label and variable too.
         .global origin, screen, ram_base, edit_count, menu_page_size, awaiting_reset, opcode_native, opcode_jump_far
-        .global font, pairs, code_counts, code_ends, opcode_table, page_table, scratch_pages
+        .global font, pairs, code_counts, code_ends, opcode_table, page_table, scratch_pages, variables, zone_cache
         .global zone_header_size, zone_row, zone_cells, zone_encounters, zone_around, zone_palette, zone_filter
 
         .if     variables_end > stack_top - stack_size

@@ -300,22 +300,22 @@ view_clear_column:
         .endr
         .endm
 
-; An interrupt spoils only bytes that have been copied, so the buffer counts as used afterwards.
+; An interrupt spoils only bytes that have been copied, or a margin: SP never goes on past the last column.
 ; Clobbers: AF, BC, DE, HL
 view_present:
         call    view_take
         ld      (view_sp),sp
-        ld      sp,view_buffer + view_margin
+        ld      hl,view_buffer + view_margin
         ld      a,view_on_screen & 0xFF
         ld      c,32
 view_show_column:
+        ld      sp,hl
         ld      b,view_on_screen >> 8
         show_cells 7
         ld      b,(view_on_screen >> 8) + 8
         show_cells 5
         ld      hl,128 - view_height
         add     hl,sp
-        ld      sp,hl
         sub     4 * 32 - 1
         cp      (view_on_screen & 0xFF) + view_columns
         jp      nz,view_show_column

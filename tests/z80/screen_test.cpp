@@ -96,6 +96,21 @@ TEST_CASE("Pictures are drawn and clipped to the pixel") {
     CHECK(twins.player().pictures().back() == machine::DrawnPicture{4, 10, 26});
 }
 
+TEST_CASE("An interrupt at any moment of a frame writes only within the view's buffer") {
+    Draft draft;
+    draft.code.emit(Op::draw_frame, draft.end_routine());
+    Twins twins(draft.finish());
+    zx::Spectrum& spectrum = twins.player().spectrum();
+    const zx::Symbols& symbols = twins.player().symbols();
+    int highest = 0;
+    spectrum.watch_all(symbols["view_clear"], symbols["code_end"], [&] {
+        const int stack = spectrum.get(zx::Register::sp);
+        highest = stack < symbols["variables"] ? std::max(highest, stack) : highest;
+    });
+    twins.play("go\ngo");
+    CHECK(highest == symbols["zone_cache"] - 16);
+}
+
 TEST_CASE("Labels are cut, padded and written over") {
     Draft draft;
     const int name = draft.text("Брод");

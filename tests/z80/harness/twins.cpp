@@ -158,7 +158,14 @@ void Twins::compare() {
                          "an option's label");
         }
     }
-    require_same(player_.has_drawn_map() || host_.frame().pictures == player_.pictures(), "the draw list");
+    if (!player_.has_drawn_map() && host_.frame().pictures != player_.pictures()) {
+        const auto listed = [](const std::vector<machine::DrawnPicture>& pictures) {
+            return text::join(pictures, " ",
+                              [](const auto& it) { return fmt::format("{}@{},{}", it.picture, it.column, it.y); });
+        };
+        require_same(false, fmt::format("the draw list.\nC++: {}\nZ80: {}", listed(host_.frame().pictures),
+                                        listed(player_.pictures())));
+    }
     if (host_.frame().is_page || !host_.frame().pictures.empty() || !host_.frame().labels.empty()) {
         compare_screen();
     }

@@ -12,7 +12,7 @@ namespace rpgdb::test {
 inline constexpr const char* peaceful_wilds =
     "DELETE FROM wanderers; UPDATE encounters SET done = true WHERE kind = 'enemy'";
 
-inline constexpr std::array winnable_samples{"manor", "park"};
+inline constexpr std::array winnable_samples{"manor", "park", "wilds"};
 
 /// The script `win.script` of a sample world.
 [[nodiscard]] std::string winning_script(const std::string& sample);
