@@ -1,0 +1,104 @@
+// What living people cost: a second of the park on the Z80, and many people for a long time on the host.
+#include "dbms/machine/script.hpp"
+#include "tests/bench/bench.hpp"
+#include "tests/z80/harness/twins.hpp"
+#include "tests/z80/harness/worlds.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+#include <random>
+
+namespace rpgdb::bench {
+namespace {
+
+/// The park, with its sixteen visitors several times over. The spy never leaves, so the game goes on.
+image::Image crowded_park(int copies) {
+    return test::image_of("park", fmt::format(R"(
+        DROP RULE slip_away;
+        CREATE TABLE twins AS SELECT v.id || '_' || s.n AS twin, v.id AS model FROM npcs v, series(2, {}) s;
+        INSERT INTO npcs (id, name, zone, x, y) SELECT twin, model.name, park, model.x, model.y FROM twins;
+        INSERT INTO wishes SELECT t.twin, w.need, w.level FROM twins t JOIN wishes w ON w.npc = t.model;)",
+                                              copies));
+}
+
+constexpr int seconds_watched = 360;
+
+void time_the_spectrum(const image::Image& park) {
+    const Table table("A second of `park` on the Z80: 16 people, 64 wishes, the first six minutes",
+                      {"what", "T-states on average", "at most"});
+    test::Twins waiting(park);
+    const zx::TStates before = waiting.player().spectrum().busy_time();
+    waiting.play(fmt::format("wait {}", seconds_watched));
+    table.add({"a tick, path finding included",
+               std::to_string((waiting.player().spectrum().busy_time() - before) / seconds_watched), ""});
+
+    test::Twins watching(park);
+    watching.play(fmt::format("tick {}", seconds_watched));
+    const std::vector<zx::TStates> ticks = watching.player().timings().ticks;
+    table.add({"a tick and its new view",
+               std::to_string(std::accumulate(ticks.begin(), ticks.end(), zx::TStates{}) / ticks.size()),
+               std::to_string(std::ranges::max(ticks))});
+}
+
+/// Taps left and right in turn, at uneven times, while the clock and the animation run.
+void count_lost_keys(const image::Image& park) {
+    constexpr int presses = 600;
+    test::Twins twins(park);
+    zx::Player& player = twins.player();
+    const auto x = std::ranges::find_if(park.columns, [](const image::ColumnLayout& column) {
+        return column.table == "party" && column.column == "x";
+    });
+    zx::Spectrum& spectrum = player.spectrum();
+    int steps = 0;
+    int last_x = spectrum.peek(static_cast<int>(x->address) + 1);
+    const auto run_frames = [&](int frames) {
+        while (frames-- > 0) {
+            spectrum.run_frame();
+            const int now = spectrum.peek(static_cast<int>(x->address) + 1);
+            steps += std::abs(now - std::exchange(last_x, now));
+        }
+    };
+    player.release_clocks();
+    std::mt19937 random(1);
+    for (int press = 0; press < presses; ++press) {
+        spectrum.press(press % 2 == 0 ? 'a' : 'd');
+        run_frames(2);
+        spectrum.release_keys();
+        run_frames(2 + static_cast<int>(random() % 10));
+    }
+    run_frames(250);
+    Table("Keys in `park`, about six a second, in real time", {"pressed", "lost"})
+        .add({std::to_string(presses), std::to_string(presses - steps)});
+}
+
+void time_the_host() {
+    const Table table("People on the host", {"people", "ticks", "time", "ns a person and tick"});
+    for (const int copies : {1, 4, 16, 64}) {
+        const machine::Program program(crowded_park(copies));
+        for (const int hours : {1, 4}) {
+            const double seconds = best_time([&] {
+                machine::Machine machine(program, 1, machine::Audience::none);
+                for (int hour = 0; hour < hours; ++hour) {
+                    machine::play_line(machine, machine::parse_script_line("wait 3600", 1));
+                }
+                if (machine.fault() || machine.awaiting() != machine::Awaiting::command) {
+                    throw std::runtime_error("the game has stopped early");
+                }
+            });
+            table.add({std::to_string(16 * copies), std::to_string(3600 * hours), milliseconds(seconds),
+                       fmt::format("{:.0f}", seconds * 1e9 / (16.0 * copies * 3600 * hours))});
+        }
+    }
+}
+
+const Benchmark living_people("people", [] {
+    time_the_host();
+    const image::Image park = test::image_of("park");
+    time_the_spectrum(park);
+    count_lost_keys(park);
+});
+
+} // namespace
+} // namespace rpgdb::bench
