@@ -247,9 +247,10 @@ field_divide:
 
         push    hl
         ld      de,grid
-        ld      c,zone_side
 pack_line:
         ld      b,zone_side
+pack_byte:
+        ld      c,0x80                  ; four cells push this bit out
 pack_cell:
         ld      a,(de)
         inc     de
@@ -260,18 +261,17 @@ pack_cell:
         rla
 pack_way:
         rra
-        rr      (hl)
+        rr      c
         rra
-        rr      (hl)
+        rr      c
         dec     b
-        ld      a,b
-        and     3
-        jr      nz,pack_cell
+        jr      nc,pack_cell
+        ld      (hl),c
         inc     hl
-        or      b
-        jr      nz,pack_cell
+        jr      nz,pack_byte
         inc     de
-        dec     c
+        ld      a,e
+        cp      (grid + zone_side * grid_stride) & 0xFF
         jr      nz,pack_line
         pop     hl
         ret
@@ -292,14 +292,21 @@ grid_line:
         pop     de
         push    bc
         ld      bc,line_cells
+grid_run:                               ; cells mostly come in runs: L is their bits, H what the grid holds for them
+        ld      a,(bc)
+        call    is_open
+        ld      h,grid_closed
+        jr      z,grid_run_known
+        add     hl,hl
+grid_run_known:
+        ld      a,(bc)
+        ld      l,a
 grid_cell:
         ld      a,(bc)
+        cp      l
+        jr      nz,grid_run
         inc     bc
-        call    is_open
-        ld      a,grid_closed
-        jr      z,grid_cell_known
-        add     a,a
-grid_cell_known:
+        ld      a,h
         ld      (de),a
         inc     de
         ld      a,c

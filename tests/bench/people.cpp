@@ -23,23 +23,22 @@ image::Image crowded_park(int copies) {
                                               copies));
 }
 
-constexpr int seconds_watched = 360;
-
+/// A game lasts about six minutes, and in the first of them each place's way is searched for.
 void time_the_spectrum(const image::Image& park) {
-    const Table table("A second of `park` on the Z80: 16 people, 64 wishes, the first six minutes",
-                      {"what", "T-states on average", "at most"});
-    test::Twins waiting(park);
-    const zx::TStates before = waiting.player().spectrum().busy_time();
-    waiting.play(fmt::format("wait {}", seconds_watched));
-    table.add({"a tick, path finding included",
-               std::to_string((waiting.player().spectrum().busy_time() - before) / seconds_watched), ""});
-
-    test::Twins watching(park);
-    watching.play(fmt::format("tick {}", seconds_watched));
-    const std::vector<zx::TStates> ticks = watching.player().timings().ticks;
-    table.add({"a tick and its new view",
-               std::to_string(std::accumulate(ticks.begin(), ticks.end(), zx::TStates{}) / ticks.size()),
-               std::to_string(std::ranges::max(ticks))});
+    const Table table("A second of `park` on the Z80, in T-states: 16 people, 64 wishes",
+                      {"minutes", "tick, mean", "median", "worst", "mean with the new view"});
+    test::Twins twins(park);
+    constexpr int seconds = 360;
+    for (const char* minutes : {"0 to 6", "6 to 12"}) {
+        twins.play(fmt::format("tick {}", seconds));
+        const zx::Timings timings = twins.player().timings();
+        const std::vector ticks(timings.ticks.end() - seconds, timings.ticks.end());
+        const auto mean = [](const std::vector<zx::TStates>& times) {
+            return std::to_string(std::accumulate(times.end() - seconds, times.end(), zx::TStates{}) / seconds);
+        };
+        table.add({minutes, mean(ticks), std::to_string(zx::median(ticks)), std::to_string(std::ranges::max(ticks)),
+                   mean(timings.ticks_with_view)});
+    }
 }
 
 /// Taps left and right in turn, at uneven times, while the clock and the animation run.
@@ -75,7 +74,7 @@ void count_lost_keys(const image::Image& park) {
 
 void time_the_host() {
     const Table table("People on the host", {"people", "ticks", "time", "ns a person and tick"});
-    for (const int copies : {1, 4, 16, 64}) {
+    for (const int copies : {1, 4, 16}) {
         const machine::Program program(crowded_park(copies));
         for (const int hours : {1, 4}) {
             const double seconds = best_time([&] {
@@ -95,7 +94,7 @@ void time_the_host() {
 
 const Benchmark living_people("people", [] {
     time_the_host();
-    const image::Image park = test::image_of("park");
+    const image::Image park = crowded_park(1);
     time_the_spectrum(park);
     count_lost_keys(park);
 });
