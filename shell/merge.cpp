@@ -75,7 +75,7 @@ void run_merge(const MergeRequest& request) {
     }
     storage::write_file(request.ours, merged.text);
     for (const std::string& clash : merged.clashes) {
-        fmt::print(stderr, "{}\n", text::printable(name + ": " + clash));
+        fmt::print(stderr, "{}: {}\n", text::printable(name), text::printable(clash));
     }
     if (!merged.clashes.empty()) {
         throw Failed();

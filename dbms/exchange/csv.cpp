@@ -106,7 +106,7 @@ Field CsvReader::take_field() {
         // Google Sheets writes TSV without quoting, so there a quote that encloses nothing is part of the text.
         if (separator_ != '\t') {
             throw Error(span_of(*source_, typed), "this quotation is not closed where its field ends",
-                        "end the field with \", and write \"\" for a \" inside it");
+                        R"(end the field with ", and write "" for a " inside it)");
         }
     }
     const Span where = span_of(*source_, typed.empty() ? rest_.substr(0, 0) : typed);

@@ -61,7 +61,8 @@ private:
             if ((old == nullptr || is_covered(*old)) && ids_.insert(id).second) {
                 return id;
             }
-            id = prefixed || ids_.contains(id) ? id + "_" + name_from(object.id) : fmt::format("{}_{}", zone, id);
+            id = prefixed || ids_.contains(id) ? fmt::format("{}_{}", id, name_from(object.id))
+                                               : fmt::format("{}_{}", zone, id);
         }
     }
 

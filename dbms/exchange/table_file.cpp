@@ -127,7 +127,10 @@ storage::Value ColumnMatch::value(const Record& record, std::size_t column) cons
         return shape.default_value;
     }
     storage::Value value = read_value(record.fields[*fields_[column]].content, shape.domain, sheet_.dialect());
-    return storage::is_null(value) && !shape.domain.nullable ? shape.default_value : std::move(value);
+    if (storage::is_null(value) && !shape.domain.nullable) {
+        return shape.default_value;
+    }
+    return value;
 }
 
 bool ColumnMatch::read(const Record& record, storage::Row& row, Faults& faults) const {

@@ -24,6 +24,19 @@ constexpr std::string_view main_heading = "-- Your own tables, rules and tests. 
 constexpr std::string_view git_attributes =
     "tables/*.csv merge=rpgdb\nlang/*.csv merge=rpgdb\nzones/*.txt merge=rpgdb\n*.rql merge=rpgdb\n";
 
+/// If they do not, they stay in doubt, and each transaction fails but one that mends them: a rule in a folder may
+/// name a row that is about to be imported.
+bool definitions_hold(query::World& world) {
+    try {
+        world.check();
+        return true;
+    } catch (const storage::Interrupted&) {
+        throw;
+    } catch (const Error&) {
+        return false;
+    }
+}
+
 } // namespace
 
 Session::Session(const std::string& path) {
@@ -34,7 +47,9 @@ Session::Session(const std::string& path) {
         equip();
         if (!cache.fetch(world_->connection())) {
             read(files_);
-            cache.keep(world_->connection());
+            if (definitions_hold(*world_)) {
+                cache.keep(world_->connection());
+            }
         }
         folder_ = path;
     } else {
@@ -62,10 +77,10 @@ Session::Session(const Sample& sample) {
 }
 
 void Session::read(const exchange::Files& files) {
-    transact(Access::write, [&] {
-        exchange::Reading reading;
-        exchange::read_world(*world_, files, reading);
-    });
+    exchange::Reading reading;
+    world_->begin(Access::write);
+    exchange::read_world(*world_, files, reading);
+    world_->commit();
 }
 
 Session::~Session() = default;
@@ -81,6 +96,9 @@ void Session::transact(Access access, const std::function<void()>& work) {
     const std::size_t outside = world_->transactions().size();
     world_->begin(access);
     try {
+        if (outside == 0 && access == Access::read) {
+            world_->check();
+        }
         work();
         if (world_->transactions().size() > outside + 1) {
             throw Error("a BEGIN or a SAVEPOINT was never ended, so nothing has changed", "add COMMIT or ROLLBACK");
@@ -97,6 +115,9 @@ void Session::transact(Access access, const std::function<void()>& work) {
     } catch (...) {
         while (world_->transactions().size() > outside) {
             world_->roll_back();
+        }
+        if (!folder_.empty()) { // Its files may have been at fault from the start.
+            world_->doubt_definitions();
         }
         throw;
     }
@@ -142,6 +163,7 @@ bool Session::refresh() {
     world_->library = fresh.world().library;
     world_->catalog().forget();
     world_->note_change();
+    world_->doubt_definitions();
     return true;
 }
 
