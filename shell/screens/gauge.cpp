@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include <csignal>
+#include <filesystem>
 
 #include <fcntl.h>
 #include <sys/resource.h>
@@ -21,9 +22,11 @@ std::string kilobytes(std::size_t bytes) {
     return bytes == 0 ? "0" : fmt::format("{:.{}f}K", static_cast<double>(bytes) / 1024, bytes < 10240 ? 1 : 0);
 }
 
-std::string measure(const std::string& path) {
+std::string measure(Desk& desk) {
     try {
-        session::Session own(path);
+        // A folder's world is in memory, so this process has a copy. A connection to a file cannot cross a fork.
+        std::optional<session::Session> opened;
+        session::Session& own = std::filesystem::is_directory(desk.path) ? desk.session() : opened.emplace(desk.path);
         image::Image image;
         own.transact(query::Access::read, [&] { image = session::build_image(own.world()); });
         const zx::Budget budget = zx::build_game(image).budget;
@@ -71,7 +74,7 @@ void Gauge::tend() {
             static_cast<void>(std::signal(number, SIG_DFL));
         }
         setpriority(PRIO_PROCESS, 0, 5);
-        const std::string reading = measure(desk_.path).substr(0, longest_reading);
+        const std::string reading = measure(desk_).substr(0, longest_reading);
         _exit(write(ends[1], reading.data(), reading.size()) > 0 ? 0 : 1);
     }
     close(ends[1]);

@@ -67,6 +67,9 @@ Playthrough& PlayPane::play() {
                          theme::number}});
         } catch (const Error& error) {
             failure_ = error;
+            if (play_) { // It was stopped on the way.
+                throw;
+            }
         }
     }
     if (!play_) {
@@ -114,7 +117,7 @@ void PlayPane::evaluate_watches() {
 }
 
 void PlayPane::watch(const std::string& expression) {
-    const Source source{{}, expression};
+    const Source source{std::string(typed_source), expression};
     if (tokens_of(source).empty()) {
         watches_.clear();
     } else if (grammar::may_write(source)) {
@@ -183,7 +186,7 @@ bool PlayPane::use_tool(const Key& key) {
     case 'T': choose_party(); break;
     case 'S':
         if (const auto typed = prompt(desk_, {.label = "Start after", .initial = setup_["other"], .is_rql = true})) {
-            const Source source{"setup", *typed};
+            const Source source{std::string(typed_source), *typed};
             for (grammar::Parser parser(source); const auto statement = parser.next();) {
                 if (!std::holds_alternative<ast::Update>(statement->node)) {
                     throw Error("a game's start can differ from the world only by UPDATE");

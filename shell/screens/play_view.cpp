@@ -9,7 +9,7 @@ namespace rpgdb::screens {
 
 std::string PlayPane::hints() const {
     if (!play_) {
-        return "N:start as the world has it";
+        return "R:try again|N:start as the world has it";
     }
     const std::string tools =
         "Bksp:step back|R:restart|W:watch|T:party|V:dots or blocks|O:record|S:setup|D:other dice|?:all keys";

@@ -1,4 +1,5 @@
 // `rpgdb shell`: the panes under their tabs, and the keys and commands that are common to them.
+#include "dbms/session/tests.hpp"
 #include "dbms/storage/files.hpp"
 #include "grammar/text.hpp"
 #include "shell/screens/browser.hpp"
@@ -90,6 +91,7 @@ private:
             {".redo", "redo what was undone", [this](Text) { desk_.redo(); }},
             {".rows", "the last result, in the grid", [this](Text) { show(Tab::rows); }},
             {".tables", "list the tables", [this](Text) { console_.submit("SHOW TABLES;"); }},
+            {".test", "[WORD]  run the world's TESTs", [this](Text word) { run_tests(word); }},
             {".undo", "undo the last change", [this](Text) { desk_.undo(); }},
             {".watch", "[EXPRESSION]  show it beside the game",
              [this](Text expression) {
@@ -110,6 +112,24 @@ private:
             throw Error("say which file to read", ".read FILE");
         }
         desk_.run_file(path);
+    }
+
+    void run_tests(const std::string& only) {
+        std::vector<session::TestResult> results;
+        desk_.attend([&] {
+            desk_.session().transact(query::Access::read,
+                                     [&] { results = session::run_tests(desk_.world(), {.only = only}); });
+        });
+        std::size_t passed = 0;
+        for (const session::TestResult& result : results) {
+            passed += result.failure ? 0 : 1;
+            for (const std::string& line :
+                 result.failure ? split(result.name + ": " + result.failure->what()) : std::vector<std::string>()) {
+                desk_.tell({{line, line.starts_with(' ') ? theme::plain : theme::error}});
+            }
+        }
+        desk_.tell({{fmt::format("{} of {} passed", passed, counted(results.size(), "test")),
+                     passed == results.size() && passed > 0 ? theme::good : theme::error}});
     }
 
     /// It asks where once, and after that one key is enough.

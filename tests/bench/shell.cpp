@@ -119,6 +119,7 @@ std::vector<Activity> activities() {
         {"map: the same, until it is on the disk", "\0335", "rectangle", {"3 ", "2 "}, "painted"},
         {"map: the whole world", "w", "rectangle", {up, right, down, left}},
         {"play: turning, and a step", "\0336", "fired", {"a", "a", "a", "a", "w", "\177"}},
+        {"play: the same, with a watch", "Wparty.time + 9000\r", "9000", {"a", "a", "a", "a", "w", "\177"}},
     };
 }
 

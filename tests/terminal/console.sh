@@ -95,6 +95,12 @@ see 'wyvern +│ +160'
 enter '.edit greet'
 see 'Saved: 1 definition changed'
 same "$(rpgdb play w.rpgdb </dev/null)" 'Welcome.'
+
+# A file of RQL, and the world's tests.
+printf '\xef\xbb\xbfCREATE TEST rich DO\r\n  ASSERT party.gold > 0;\r\nEND;\r\n' >more.rql
+enter '.read more.rql'
+enter '.test'
+see 'rich: .*assertion failed' '0 of 1 test passed'
 enter '.quit'
 see '\[ended 0\]'
 

@@ -69,6 +69,7 @@ keys c w
 see 'a1.{18}b1'
 eventually 'the lights are out' lacks ';5;207m' -e
 
+see 'Free: RAM'
 keys Z Enter
 enter 'a2'
 see 'a2:20:20'

@@ -7,7 +7,7 @@ folder=$(mktemp -d)
 mkdir "$folder/bin"
 ln -s "$(realpath "$1")" "$folder/bin/rpgdb"
 cd "$folder"
-export PATH=$folder/bin:$PATH LC_ALL=C.UTF-8 XDG_STATE_HOME=$folder/state SHELL=/bin/sh
+export PATH=$folder/bin:$PATH LC_ALL=C.UTF-8 XDG_STATE_HOME=$folder/state XDG_CACHE_HOME=$folder/cache SHELL=/bin/sh
 unset NO_COLOR VISUAL EDITOR TMUX
 printf '%s\n' 'set -g status off' 'set -g default-terminal tmux-256color' 'set -s escape-time 0' 'set -s exit-empty off' >tmux.conf
 
