@@ -19,7 +19,7 @@ Console::~Console() {
 void Console::prepare() {
     if (auto draft = std::exchange(desk_.draft, std::nullopt)) {
         set_aside();
-        editor_.set(std::move(*draft));
+        editor_.set(*draft);
     }
 }
 

@@ -20,7 +20,7 @@ bool is_boundary(std::string_view text, std::size_t offset) {
 
 } // namespace
 
-void Editor::set(std::string text, Stretch fault) {
+void Editor::set(const std::string& text, Stretch fault) {
     typed_at_.reset();
     replace({0, now_.text.size()}, text);
     fault_ = fault;

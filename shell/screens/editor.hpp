@@ -13,7 +13,7 @@ public:
     [[nodiscard]] std::size_t cursor() const { return now_.cursor; }
 
     /// The cursor goes to the end, or to the fault, which stays marked until the text changes.
-    void set(std::string text, Stretch fault = {});
+    void set(const std::string& text, Stretch fault = {});
     /// The cursor goes after the new text.
     void replace(Stretch old, std::string_view text);
     void insert(std::string_view text) { replace({cursor(), cursor()}, text); }

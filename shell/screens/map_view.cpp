@@ -26,9 +26,8 @@ int floor_divided(int number, int divisor) {
 Rgb deepened(exchange::Colour colour) {
     const int grey = (colour.red + colour.green + colour.blue) / 3;
     const auto [least, most] = std::minmax({colour.red, colour.green, colour.blue});
-    const auto deepen = [&](int part) {
-        return most - least < 25 ? grey : std::clamp(2 * part - grey, 0, 255) * 4 / 5;
-    };
+    const bool is_grey = most - least < 25;
+    const auto deepen = [&](int part) { return is_grey ? grey : std::clamp(2 * part - grey, 0, 255) * 4 / 5; };
     return deepen(colour.red) << 16 | deepen(colour.green) << 8 | deepen(colour.blue);
 }
 

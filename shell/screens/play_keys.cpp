@@ -40,6 +40,9 @@ bool PlayPane::is_running() const {
 }
 
 std::optional<std::chrono::milliseconds> PlayPane::patience() const {
+    if (play_ && !watches_.empty() && watched_version_ != play_->version()) {
+        return 10ms;
+    }
     const bool is_animated = play_ && play_->scene().frame.is_animated;
     const Clock::time_point due = std::min(is_running() ? next_tick_ : Clock::time_point::max(),
                                            is_animated ? next_beat_ : Clock::time_point::max());
@@ -171,6 +174,7 @@ bool PlayPane::press(const Key& key) {
     }
     keep_time();
     if (key.code == Key::idle) {
+        evaluate_watches();
         return true;
     }
     if (scroll_back(key, story_back_, 3)) {

@@ -84,9 +84,7 @@ void PlayPane::prepare() {
         restart();
     }
     try {
-        if (std::exchange(watched_version_, play().version()) != play_->version() && !watches_.empty()) {
-            evaluate_watches();
-        }
+        play();
     } catch (const Error&) { // draw() shows why there is no game.
         if (play_) {
             throw;
@@ -94,7 +92,11 @@ void PlayPane::prepare() {
     }
 }
 
+/// It takes time in proportion to the world, so it waits for a pause in the keys.
 void PlayPane::evaluate_watches() {
+    if (std::exchange(watched_version_, play_->version()) == play_->version() || watches_.empty()) {
+        return;
+    }
     desk_.attend([&] {
         play_->publish();
         for (auto& [expression, shown] : watches_) {

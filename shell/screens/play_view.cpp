@@ -11,7 +11,7 @@ std::string PlayPane::hints() const {
     if (!play_) {
         return "R:try again|N:start as the world has it";
     }
-    const std::string tools =
+    std::string tools =
         "Bksp:step back|R:restart|W:watch|T:party|V:dots or blocks|O:record|S:setup|D:other dice|?:all keys";
     const machine::Question& question = play_->question();
     if (question.awaiting == machine::Awaiting::number || question.is_typed) {
@@ -117,10 +117,9 @@ void PlayPane::draw_story(Area area, int least_rows) {
     std::vector<Line> rows; // From the last up.
     int fresh = 0;
     for (std::size_t index = story.size(); index-- > 0 && std::ssize(rows) < area.height + story_back_;) {
-        const std::vector<std::string> lines = split(story[index].text);
-        for (auto line = lines.rbegin(); line != lines.rend(); ++line) {
+        for (std::vector<std::string> lines = split(story[index].text); !lines.empty(); lines.pop_back()) {
             const std::vector<Line> parts =
-                wrapped({{*line, index < play_->news() ? theme::faint : story[index].style}}, width);
+                wrapped({{lines.back(), index < play_->news() ? theme::faint : story[index].style}}, width);
             rows.insert(rows.end(), parts.rbegin(), parts.rend());
         }
         fresh = index < play_->news() ? fresh : static_cast<int>(rows.size());

@@ -52,7 +52,8 @@ Style colours_at(const image::Image& image, Point pixel, const Style& otherwise)
     if (image.backdrop.empty()) {
         return otherwise;
     }
-    const int attribute = image.backdrop.at(zx::screen_attributes + pixel.y / 8 * 32 + pixel.x / 8);
+    const int square = pixel.y / 8 * 32 + pixel.x / 8;
+    const int attribute = image.backdrop.at(zx::screen_attributes + square);
     const auto colour = [&](int bits) {
         return ((bits & 2) << 15 | (bits & 4) << 6 | (bits & 1)) * ((attribute & 0x40) != 0 ? 0xFF : 0xD7);
     };

@@ -119,7 +119,7 @@ std::vector<Activity> activities() {
         {"map: the same, until it is on the disk", "\0335", "rectangle", {"3 ", "2 "}, "painted"},
         {"map: the whole world", "w", "rectangle", {up, right, down, left}},
         {"play: turning, and a step", "\0336", "fired", {"a", "a", "a", "a", "w", "\177"}},
-        {"play: the same, with a watch", "Wparty.time + 9000\r", "9000", {"a", "a", "a", "a", "w", "\177"}},
+        {"play: turning, until a watched value follows", "Wparty.facing || '!'\r", "party.facing", {"a"}, "!"},
     };
 }
 
@@ -147,18 +147,17 @@ const Benchmark key_to_repaint("shell", [] {
     const std::string rpgdb = program("rpgdb");
     run(fmt::format("{0} new {1} --from wilds 2>&1 && {0} copy {1} {2} 2>&1 && cp {1} {3}", rpgdb,
                     folder / "wilds.rpgdb", folder / "wilds", folder / "large.rpgdb"));
-    // A game can have 32,766 encounters, so they grow only 50 times.
     std::ofstream(folder / "grow.rql") << R"(
         INSERT INTO zones (id, gx, gy, palette)
         SELECT 'z' || n || '_' || id, gx + n % 10 * 6, gy + n / 10 * 6, palette FROM zones, series(1, 99) WHERE gx IS NOT NULL;
         UPDATE geo SET terrain = forest WHERE (wx >= 240 OR wy >= 240) AND noise(wx, wy, 12) > 0.55;
         INSERT INTO encounters (id, zone, x, y, kind, monster, item, figure)
         SELECT 'e' || n || '_' || id, 'z' || n || '_' || zone, x, y, kind, monster, item, figure
-        FROM encounters, series(1, 49) WHERE zone.gx IS NOT NULL;)";
+        FROM encounters, series(1, 99) WHERE zone.gx IS NOT NULL;)";
     run(fmt::format("{} query {} {}", rpgdb, folder / "large.rpgdb", folder / "grow.rql"));
 
     const Table table("Key to repaint at 132 x 40: median / 95th percentile",
-                      {"activity", "wilds", "wilds, as a folder", "100 times the map"});
+                      {"activity", "wilds", "wilds, as a folder", "100 times its zones and encounters"});
     const std::vector columns{repaint_times(folder / "wilds.rpgdb", folder.path()),
                               repaint_times(folder / "wilds", folder.path()),
                               repaint_times(folder / "large.rpgdb", folder.path())};
