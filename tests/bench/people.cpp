@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <numeric>
 #include <random>
+#include <utility>
 
 namespace rpgdb::bench {
 namespace {
@@ -46,16 +47,20 @@ void count_lost_keys(const image::Image& park) {
     constexpr int presses = 600;
     test::Twins twins(park);
     zx::Player& player = twins.player();
-    const auto x = std::ranges::find_if(park.columns, [](const image::ColumnLayout& column) {
-        return column.table == "party" && column.column == "x";
-    });
     zx::Spectrum& spectrum = player.spectrum();
+    const auto peek = [&](std::string_view table, std::string_view name) {
+        const auto column = std::ranges::find_if(
+            park.columns, [&](const image::ColumnLayout& each) { return each.table == table && each.column == name; });
+        return spectrum.peek(static_cast<int>(column->address) +
+                             (column->width == image::ColumnLayout::Width::word ? 2 : 1));
+    };
+    const zx::TStates start = spectrum.time();
     int steps = 0;
-    int last_x = spectrum.peek(static_cast<int>(x->address) + 1);
+    int last_x = peek("party", "x");
     const auto run_frames = [&](int frames) {
         while (frames-- > 0) {
             spectrum.run_frame();
-            const int now = spectrum.peek(static_cast<int>(x->address) + 1);
+            const int now = peek("party", "x");
             steps += std::abs(now - std::exchange(last_x, now));
         }
     };
@@ -68,8 +73,11 @@ void count_lost_keys(const image::Image& park) {
         run_frames(2 + static_cast<int>(random() % 10));
     }
     run_frames(250);
-    Table("Keys in `park`, about six a second, in real time", {"pressed", "lost"})
-        .add({std::to_string(presses), std::to_string(presses - steps)});
+    Table("Keys in `park`, about six a second, in real time",
+          {"pressed", "lost", "seconds passed", "on the game's clock"})
+        .add({std::to_string(presses), std::to_string(presses - steps),
+              std::to_string((spectrum.time() - start) / (50 * zx::frame_time)),
+              std::to_string(peek("clock", "minute") * 60 + peek("clock", "second"))});
 }
 
 void time_the_host() {
