@@ -90,6 +90,11 @@ void Player::watch_clocks() {
             set_byte(symbols()["clock"], std::exchange(is_tick_due_, false) ? 50 : 0);
         }
     });
+    watch("note_play", [this] {
+        if (holds_clocks_) {
+            set_byte(symbols()["notes_played"], variable("notes_queued"));
+        }
+    });
     watch("view_animate", [this] {
         if (holds_clocks_) {
             set_byte(symbols()["beat_frame"], variable("frames"));

@@ -1,6 +1,6 @@
 // Plays an exported disk as a person would: by its keys. It learns what the game says and asks by watching the
 // runtime pass certain labels, and changes the machine's memory for two things only: it holds the clocks, so that
-// time passes only when it is told to, and it lends a key to a verb that has none.
+// time passes only when it is told to and tunes take none, and it lends a key to a verb that has none.
 //
 //     Player player(disk);                             // has booted and left the title screen
 //     play_line(player, parse_script_line("forward", 1));
@@ -46,7 +46,7 @@ public:
     [[nodiscard]] bool has_drawn_map() const { return has_drawn_map_; }
     [[nodiscard]] Bytes state() const;
 
-    /// From now on, real time and animation run as on a real machine.
+    /// From now on, real time, animation and sound run as on a real machine.
     void release_clocks() { holds_clocks_ = false; }
     /// From now on, timings() has the time of each rule.
     void profile_rules();

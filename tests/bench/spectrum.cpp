@@ -101,10 +101,11 @@ const Benchmark text("text", [] {
     const Table table("Text on the Spectrum",
                       {"text", "letters", "packed, with its dictionary", "T-states a letter printed"});
     add_text(table, "wilds", test::image_of("wilds").texts);
-    // The packages fortunes-min and fortunes-ru.
+    // The packages fortunes-min and fortunes-ru, if they are installed or unpacked at $FORTUNES.
     for (const std::string file : {"literature", "ru/knowledge"}) {
         std::vector<image::Text> texts(1);
-        std::ifstream lines("/usr/share/games/fortunes/" + file);
+        const char* folder = std::getenv("FORTUNES");
+        std::ifstream lines(std::string(folder == nullptr ? "/usr/share/games/fortunes" : folder) + "/" + file);
         for (std::string line; std::getline(lines, line) && texts.size() < 400;) {
             if (line == "%") {
                 texts.emplace_back();

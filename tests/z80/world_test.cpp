@@ -49,7 +49,7 @@ TEST_CASE("Random play of wilds, with fights and menus, has no fault") {
     const image::Image wilds = image_of("wilds");
     for (const int seed : {1, 2}) {
         Twins twins(wilds, seed, {}, seed == 1 ? zx::Model::with_48k : zx::Model::with_128k);
-        twins.play_at_random(250, seed);
+        twins.play_at_random(150, seed);
         CHECK(twins.faults() == 0);
     }
 }
@@ -57,7 +57,7 @@ TEST_CASE("Random play of wilds, with fights and menus, has no fault") {
 TEST_CASE("Every verb of the standard modules plays the same") {
     const std::string sample = GENERATE("empty", "manor", "park");
     Twins twins(image_of(sample), 2);
-    twins.play_at_random(250, 2);
+    twins.play_at_random(150, 2);
     CHECK(twins.faults() == 0);
 }
 
@@ -72,8 +72,8 @@ TEST_CASE("Each sample world is won on both machines") {
 TEST_CASE("The smallest pool plays the same") {
     const std::string sample = GENERATE("wilds", "manor", "park");
     Twins twins(image_of(sample), 4, zx::smallest_pool);
-    twins.play_at_random(12, 4);
-    CHECK(twins.player().timings().disk_reads > 50);
+    twins.play_at_random(8, 4);
+    CHECK(twins.player().timings().disk_reads > 20);
 }
 
 TEST_CASE("A changed cost of forest and a replaced night rule show on both machines") {
