@@ -13,6 +13,8 @@ public:
     /// Gives the bytes for RAM from `address` on: as many as fit of the short columns that these blocks read, the
     /// first blocks first. All code reads them there from now on.
     [[nodiscard]] Bytes move_to_ram(std::span<const std::size_t> readers, std::size_t address, std::size_t room);
+    /// Lays the other columns of each long table out by rows. Reading one takes longer, but a row lies in one page.
+    void join_into_rows();
     /// Adds what these blocks read, unless it has its place.
     void place(Pages& pages, std::span<const std::size_t> readers);
     /// Points all code at the new places.
@@ -20,7 +22,7 @@ public:
 
 private:
     struct Stretch {
-        std::size_t size = 0;
+        Bytes content;
         std::string table;
         std::optional<std::size_t> place;
     };
@@ -28,8 +30,8 @@ private:
 
     /// The stretch that an instruction reads, or the end of them.
     [[nodiscard]] Stretches::iterator read_by(const image::Decoded& instruction);
-    [[nodiscard]] ByteSpan content(const Stretches::value_type& stretch) const;
-    [[nodiscard]] Bytes tiles(const Stretches::value_type& stretch, int side) const;
+    void join_into_rows(const std::vector<const image::ColumnLayout*>& columns);
+    [[nodiscard]] Bytes tiles(ByteSpan pictures, int side) const;
 
     const image::Image& image_;
     Blocks& blocks_;

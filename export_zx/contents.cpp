@@ -82,6 +82,9 @@ private:
         std::vector<std::size_t> hot = blocks_where([&](std::size_t block) { return seen_.is_hot(block); });
         std::ranges::stable_sort(hot, std::greater{}, [&](std::size_t block) { return seen_.runs[block]; });
         contents_.ram = columns_.move_to_ram(hot, plan_.ram_address, plan_.ram_room);
+        if (plan_.is_pool_small) {
+            columns_.join_into_rows();
+        }
         if (plan_.native_pages != 0) {
             linker_.place_native(pages_, hot, plan_.native_pages);
         }
@@ -90,16 +93,17 @@ private:
         zone_directory_ = pages_.add_directory("zones", image_.zones.size() + 1);
         runtime_.patch("game_zones", zone_directory_, 3);
         texts_.place_directory(pages_);
-        place_code([&](std::size_t block) { return seen_.is_hot(block); });
         for (const int text : seen_.texts) {
             texts_.place(pages_, text);
         }
+        place_code([&](std::size_t block) { return seen_.runs[block] * 3 > seen_.commands; });
         for (const int picture : seen_.backgrounds) {
             place_picture(picture - 1);
         }
     }
 
     void place_what_a_walk_needs() {
+        place_code([&](std::size_t block) { return seen_.is_hot(block); });
         place_code([&](std::size_t block) { return seen_.runs[block] != 0; });
         place_pictures(Rarity::scenery);
         pages_.forget_gaps();
@@ -127,11 +131,11 @@ private:
         place_pictures(Rarity::landmark_ahead);
         place_texts([](const std::string& origin) { return origin.starts_with("encounters["); });
         place_texts([](const std::string&) { return true; });
-        place_pictures(Rarity::landmark_here);
     }
 
     void place_the_rest() {
         place_code([](std::size_t) { return true; });
+        place_pictures(Rarity::landmark_here);
         place_pictures(Rarity::monster_ahead);
         place_pictures(Rarity::rare);
     }
@@ -160,7 +164,8 @@ private:
         }
     }
 
-    /// Pictures whose names begin with the same word, such as `forest`, are seen together.
+    /// Pictures whose names begin with the same word, such as `forest`, are seen together. In a small pool
+    /// each such family takes as few pages as it can, and the smallest, which are sprites, lie side by side.
     void place_pictures(Rarity rarity) {
         std::map<std::string, std::vector<std::size_t>> families;
         for (std::size_t index = 0; const image::Picture& picture : image_.pictures) {
@@ -169,15 +174,18 @@ private:
             }
             ++index;
         }
+        std::multimap<std::size_t, const std::vector<std::size_t>*> by_size;
         for (const auto& [name, family] : families) {
-            if (plan_.is_pool_small) {
-                Bytes alone;
-                for (const std::size_t index : family) {
-                    append_picture(alone, image_.pictures[index], runtime_.symbols, thrift(index));
-                }
-                if (alone.size() % image::page_size + 32 > pages_.room_in_page()) {
-                    pages_.start_page();
-                }
+            Bytes alone;
+            for (const std::size_t index : plan_.is_pool_small ? family : std::vector<std::size_t>()) {
+                append_picture(alone, image_.pictures[index], runtime_.symbols, thrift(index));
+            }
+            by_size.emplace(alone.size(), &family);
+        }
+        for (const auto& [size, members] : by_size) {
+            const std::vector<std::size_t>& family = *members;
+            if (plan_.is_pool_small && size % image::page_size + 32 > pages_.room_in_page()) {
+                pages_.start_page();
             }
             for (const std::size_t index : family) {
                 place_picture(index);

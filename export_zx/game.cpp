@@ -128,7 +128,7 @@ private:
         const bool is_small = options_.model == Model::with_48k;
         const std::size_t limit = is_small ? spare : symbol("origin");
         const std::size_t slots = std::max(options_.pool_limit.value_or(slots_.size()), smallest_pool);
-        native_pages_ = std::min(slots - smallest_pool, is_small ? 1 : max_native_pages);
+        native_pages_ = std::min(slots - smallest_pool, is_small ? 0 : max_native_pages);
         contents_ = lay_out_contents(
             image_, font_,
             {ram_end(), std::min(limit - std::min(limit, spoken_for), room_for_hot_columns), is_small, native_pages_},
@@ -198,6 +198,10 @@ private:
         runtime.patch("game_edits", image_.edits.capacity, 1);
         runtime.patch("game_is_real_time", image_.is_real_time ? 1 : 0, 1);
         runtime.patch("game_needs_banks", options_.model == Model::with_128k ? 1 : 0, 1);
+        // In a small pool, each scratch page costs a read of the disk. Only a world in real time cannot do without.
+        const bool is_small = options_.model == Model::with_48k;
+        runtime.patch("game_keeps_map", is_small ? 0 : 0xFF, 1);
+        runtime.patch("game_max_routes", symbol(is_small && !image_.is_real_time ? "fields_a_page" : "max_routes"), 1);
         runtime.patch("game_verbs", verbs_by_key(image_.verbs));
         runtime.patch("game_cyrillic_keys", bytes_of(cyrillic_keys));
         for (std::size_t row = 1; row <= std::min<std::size_t>(image_.verbs.size(), 255); ++row) {

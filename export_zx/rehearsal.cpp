@@ -11,8 +11,9 @@ using machine::Input;
 
 namespace {
 
-constexpr int rehearsed_inputs = 600;
-constexpr std::uint64_t most_rehearsed_steps = 2'000'000;
+constexpr int rehearsed_inputs = 1500;
+constexpr int commands_a_place = 24;
+constexpr std::uint64_t most_rehearsed_steps = 4'000'000;
 /// A word of the log holds 15 bits of a block's number.
 constexpr int log_span = 0x8000;
 
@@ -77,6 +78,26 @@ Input likely_answer(const machine::Question& question, std::mt19937& random) {
                    : Input{Input::Kind::pick, random() % 4 != 0 ? 1 : 1 + static_cast<int>(random() % question.high)};
 }
 
+/// Puts the party at some encounter, so that the rehearsal sees more than the place where the game begins.
+void move_elsewhere(machine::Machine& game, std::mt19937& random) {
+    const image::Image& image = game.image();
+    const std::size_t zone = random() % image.zones.size();
+    if (image.zones[zone].encounters.empty()) {
+        return;
+    }
+    const image::Placement& near = image.zones[zone].encounters[random() % image.zones[zone].encounters.size()];
+    const std::map<std::string_view, std::size_t> place{{"zone", zone + 1}, {"x", near.x}, {"y", near.y}};
+    Bytes state(game.state().begin(), game.state().end());
+    for (const image::ColumnLayout& column : image.columns) {
+        if (column.table == "party" && column.place == image::ColumnLayout::Place::state &&
+            place.contains(column.column)) {
+            const int width = column.width == image::ColumnLayout::Width::word ? 2 : 1;
+            store(state, column.address + width - image::ram_base, place.at(column.column), width);
+        }
+    }
+    game.load(state, image.resume);
+}
+
 void count_texts(const image::Image& image, const machine::Phrase& phrase, std::map<int, int>& counts) {
     if (phrase.text != 0) {
         ++counts[phrase.text];
@@ -99,9 +120,15 @@ Rehearsal rehearse(const image::Image& image, const Blocks& blocks) {
     std::map<int, int> backgrounds;
     std::optional<machine::Machine> game;
     std::uint64_t steps = 0;
+    int stay = 0;
     for (int input = 0; input < rehearsed_inputs && !commands.empty() && steps < most_rehearsed_steps; ++input) {
         if (!game || game->awaiting() == machine::Awaiting::nothing) {
             steps += game.emplace(program, input).steps_run();
+            continue;
+        }
+        if (game->awaiting() == machine::Awaiting::command && ++stay == commands_a_place && !image.zones.empty()) {
+            stay = 0;
+            move_elsewhere(*game, random);
             continue;
         }
         const bool is_command = game->awaiting() == machine::Awaiting::command;
@@ -122,7 +149,7 @@ Rehearsal rehearse(const image::Image& image, const Blocks& blocks) {
     }
     for (const auto& [counts, common] : {std::pair{&texts, &seen.texts}, {&backgrounds, &seen.backgrounds}}) {
         for (const auto& [number, count] : *counts) {
-            if (number != 0 && count * 8 > seen.commands) {
+            if (number != 0 && count * 10 > seen.commands) {
                 common->insert(number);
             }
         }

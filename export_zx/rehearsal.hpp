@@ -17,7 +17,7 @@ struct Rehearsal {
     std::set<int> texts;
     std::set<int> backgrounds;
 
-    [[nodiscard]] bool is_hot(std::size_t block) const { return runs[block] * 8 > commands; }
+    [[nodiscard]] bool is_hot(std::size_t block) const { return runs[block] * 16 > commands; }
 };
 
 /// The same image always gives the same result.

@@ -24,6 +24,8 @@ game_page_sums: .space  2               ; where the checksum of each page is kep
 game_fuel:      .space  2
 game_edits:     .space  1               ; the capacity of the cell edits
 game_is_real_time: .space 1
+game_keeps_map: .space  1               ; 255 or 0: see tiles.asm
+game_max_routes: .space 1
 game_save_verb: .space  1
 game_load_verb: .space  1
 

@@ -63,6 +63,7 @@ boot_end:
 ; The constants that the exporter and rpgdb-zx read. They see every label and variable too.
         .global origin, screen, ram_base, edit_count, menu_page_size, awaiting_reset, opcode_native, opcode_jump_far
         .global font, pairs, code_counts, code_ends, opcode_table, page_table, scratch_pages, variables, zone_cache
+        .global fields_a_page, max_routes
         .global zone_header_size, zone_row, zone_cells, zone_encounters, zone_around, zone_palette, zone_filter
 
         .if     variables_end > stack_top - stack_size

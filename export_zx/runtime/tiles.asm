@@ -40,9 +40,12 @@ op_draw_map:
         push    bc
         call    view_take
         ld      hl,view_was_used
+        ld      a,(game_keeps_map)
+        ld      b,a
         ld      a,(hl)
         ld      (hl),255
         inc     a
+        and     b
         jr      nz,map_may_be_kept
         call    map_row
         jp      picture_drawn_all

@@ -217,8 +217,8 @@ field_make:
         inc     a
         ld      (routes_used),a
 field_counted:
-        ld      a,(hl)
-        cp      max_routes
+        ld      a,(game_max_routes)
+        cp      (hl)
         jr      nz,field_chosen
         ld      (hl),0
 field_chosen:

@@ -35,9 +35,12 @@ const Benchmark play("spectrum", [] {
                        "disk reads"});
     for (const auto& [model, name] : {std::pair{zx::Model::with_128k, "128K"}, {zx::Model::with_48k, "48K"}}) {
         Twins walk(test::image_of("wilds", test::peaceful_wilds), 1, {}, model);
-        static_cast<void>(walk.wander(5000, 1));
+        static_cast<void>(walk.wander(model == zx::Model::with_48k ? 1000 : 5000, 1));
         add_play(table, fmt::format("wilds, a walk with no enemies, {}", name), walk);
         for (const std::string sample : test::winnable_samples) {
+            if (sample == "wilds" && model == zx::Model::with_48k && std::getenv("LONG") == nullptr) {
+                continue; // It takes a minute.
+            }
             Twins twins(test::image_of(sample), 1, {}, model);
             twins.play(test::winning_script(sample));
             add_play(table, fmt::format("{}, won, {}", sample, name), twins);
