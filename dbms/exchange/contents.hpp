@@ -13,6 +13,8 @@ struct Contents {
     struct Table {
         std::vector<std::string> columns;
         Rows rows;
+
+        bool operator==(const Table&) const = default;
     };
 
     Contents() = default;

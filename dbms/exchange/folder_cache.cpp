@@ -17,6 +17,12 @@ constexpr std::size_t most_cached_bytes = std::size_t{32} << 20U;
 
 } // namespace
 
+bool copy_database(storage::Connection& from, storage::Connection& to) {
+    const std::unique_ptr<sqlite3_backup, int (*)(sqlite3_backup*)> copy(
+        sqlite3_backup_init(to.handle(), "main", from.handle(), "main"), sqlite3_backup_finish);
+    return copy && sqlite3_backup_step(copy.get(), -1) == SQLITE_DONE;
+}
+
 FolderCache::FolderCache(const std::string& folder, const Files& files) : files_(files) {
     const char* const cache = std::getenv("XDG_CACHE_HOME");
     const char* const home = std::getenv("HOME");
@@ -51,10 +57,13 @@ bool FolderCache::fetch(storage::Connection& connection) const {
         return false;
     }
     const sqlite3_int64 size = end - kept.tellg();
-    std::unique_ptr<char, void (*)(void*)> bytes(static_cast<char*>(sqlite3_malloc64(size)), sqlite3_free);
-    return bytes && kept.read(bytes.get(), size) &&
-           sqlite3_deserialize(connection.handle(), "main", reinterpret_cast<unsigned char*>(bytes.release()), size,
-                               size, SQLITE_DESERIALIZE_FREEONCLOSE | SQLITE_DESERIALIZE_RESIZEABLE) == SQLITE_OK;
+    piece.resize(size);
+    // It is copied on, as a deserialized database leaves what is not yet committed out of serialize().
+    storage::Connection view;
+    return kept.read(piece.data(), size) &&
+           sqlite3_deserialize(view.handle(), "main", reinterpret_cast<unsigned char*>(piece.data()), size, size,
+                               SQLITE_DESERIALIZE_READONLY) == SQLITE_OK &&
+           copy_database(view, connection);
 }
 
 void FolderCache::keep(storage::Connection& connection) const {

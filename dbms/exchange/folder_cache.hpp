@@ -9,6 +9,9 @@
 
 namespace rpgdb::exchange {
 
+/// All or nothing. False if `to` is in a transaction.
+[[nodiscard]] bool copy_database(storage::Connection& from, storage::Connection& to);
+
 class FolderCache {
 public:
     FolderCache(const std::string& folder, const Files& files);

@@ -6,6 +6,7 @@
 #include "dbms/exchange/text_file.hpp"
 #include "dbms/exchange/world_reader.hpp"
 #include "dbms/exchange/zone_text.hpp"
+#include "grammar/parser.hpp"
 #include "grammar/text.hpp"
 
 #include <fmt/core.h>
@@ -128,8 +129,22 @@ public:
     }
 
 private:
+    /// Then the draft is sure to be right, and a stroke of the shell's brush need not wait for it to be read.
+    [[nodiscard]] bool is_only_painted() const {
+        const auto& definitions = world_.catalog().definitions().all();
+        return !before_.empty() && !unseeded_ && now_.tables == old_.whole.tables && now_.texts == old_.whole.texts &&
+               std::none_of(definitions.begin(), definitions.end(), [](const catalog::Definition& each) {
+                   const Source remark{each.file, each.kind == catalog::Definition::Kind::remark ? each.text : ""};
+                   return grammar::Parser(remark).next().has_value();
+               });
+    }
+
     /// Gives the tables that the draft does not hold as they are.
     Names read_back(Reading& reading) {
+        if (is_only_painted()) {
+            FolderCache(folder_, files_).keep(world_.connection());
+            return {};
+        }
         query::World copy(with_own_modules(world_.library, files_));
         copy.begin(query::Access::write);
         read_world(copy, files_, reading);

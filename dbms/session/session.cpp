@@ -12,7 +12,6 @@
 #include "schemas/schemas.hpp"
 
 #include <fmt/core.h>
-#include <sqlite3.h>
 
 #include <algorithm>
 
@@ -153,10 +152,7 @@ bool Session::refresh() {
         return false;
     }
     Session fresh(folder_);
-    const std::unique_ptr<sqlite3_backup, int (*)(sqlite3_backup*)> copy(
-        sqlite3_backup_init(world_->connection().handle(), "main", fresh.world().connection().handle(), "main"),
-        sqlite3_backup_finish);
-    if (!copy || sqlite3_backup_step(copy.get(), -1) != SQLITE_DONE) {
+    if (!exchange::copy_database(fresh.world().connection(), world_->connection())) {
         throw Error(folder_ + " has changed, and cannot be read again now", "open it anew");
     }
     files_ = std::move(fresh.files_);
