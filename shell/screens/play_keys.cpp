@@ -29,6 +29,12 @@ image::Pad pad_of(const Key& key) {
     }
 }
 
+/// The letter that shares a key with it on a Russian keyboard, since a Spectrum has no layouts.
+char32_t latin_twin(char32_t letter) {
+    const std::size_t place = std::u32string_view(U"йцукенгшщзфывапролдячсмить").find(letter);
+    return place == std::u32string_view::npos ? letter : U"qwertyuiopasdfghjklzxcvbnm"[place];
+}
+
 bool is_typing(const machine::Question& question) {
     return question.awaiting == Awaiting::number || question.is_typed;
 }
@@ -83,7 +89,7 @@ void PlayPane::type_command() {
 
 bool PlayPane::command(const Key& key) {
     const std::vector<image::Verb>& verbs = play_->image().verbs;
-    const char32_t hotkey = key.code == Key::enter ? '\n' : key.code;
+    const char32_t hotkey = key.code == Key::enter ? '\n' : latin_twin(key.code);
     auto verb = std::find_if(verbs.begin(), verbs.end(), [&](const image::Verb& each) {
         return each.key != 0 && static_cast<char32_t>(each.key) == hotkey;
     });

@@ -95,6 +95,10 @@ see 'wyvern +│ +160'
 enter '.edit greet'
 see 'Saved: 1 definition changed'
 same "$(rpgdb play w.rpgdb </dev/null)" 'Welcome.'
+write "SELECT 'Hello, all' AS words;"
+keys C-x C-e
+see "› SELECT 'Welcome, all'"
+keys C-c
 
 # A file of RQL, and the world's tests.
 printf '\xef\xbb\xbfCREATE TEST rich DO\r\n  ASSERT party.gold > 0;\r\nEND;\r\n' >more.rql

@@ -82,14 +82,21 @@ keys F7 F9
 see 'Exported w.trd' 'Free: RAM'
 
 # Alone, in real time, with the mouse.
-rpgdb query w.rpgdb -c "UPDATE game SET real_time = true; INSERT INTO verbs (id) VALUES (point);
+rpgdb query w.rpgdb -c "UPDATE game SET real_time = true; INSERT INTO verbs (id) VALUES (point), (knock);
+CREATE RULE door ON command('knock') DO SAY 'Password?'; CHOOSE TYPED OPTION o SHOW 'сезам' DO SAY 'It opens.'; END; ELSE END; END;
 CREATE RULE chime ON tick ONCE DO SAY 'A second passes.'; END;
 CREATE RULE pointing ON command('point') DO ASK x BETWEEN 0 AND 127; ASK y BETWEEN 0 AND 95; SAY 'At {x},{y}.'; END;"
 start "rpgdb play w.rpgdb -c 'SELECT y + 40 AS north FROM play.party' --save game.save"
 see 'A second passes'
 click 22 10
 see 'At 64,51'
-keys w j
+write 'ц'
+keys Tab
+enter 'knock'
+see 'Password'
+enter 'Сезам'
+see 'It opens'
+keys j
 see '1 A little'
 keys 1
 see 'Only worms'

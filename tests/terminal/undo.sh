@@ -69,3 +69,21 @@ mv other.rpgdb w.rpgdb
 enter "UPDATE items SET name = name || 's' WHERE id = lamp;"
 see 'Saved: 1 row'
 holds w.rpgdb 'SELECT items[lamp].name' Beacons
+
+# Rows that a folder's own statements make, which a change may turn into comments.
+cat >w/rules/stock.rql <<'END'
+INSERT INTO items (id, name) VALUES (flint, 'Flint');
+CREATE FUNCTION one() AS 1;
+INSERT INTO items (id, name) VALUES (steel, 'Steel');
+END
+open_shell w
+enter 'CREATE OR REPLACE FUNCTION one() AS 11;'
+enter "UPDATE items SET name = 'Stone' WHERE id = flint;"
+enter 'DELETE FROM items WHERE id = steel;'
+see 'Undo 3 '
+keys F7 F7 F7
+see 'Redo 3 '
+holds w 'SELECT one(), items[flint].name, items[steel].name' '1,Flint,Steel'
+keys F8 F8 F8
+see 'Undo 3 '
+holds w "SELECT one(), items[flint].name, (SELECT count(*) FROM items WHERE name = 'Steel')" '11,Stone,0'
