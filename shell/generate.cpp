@@ -20,8 +20,7 @@ bool takes_value(const Option& option) {
 /// A number, RQL or a name is nothing that a shell can complete.
 bool takes_path(const Option& option) {
     const std::string& name = option.value_name;
-    return option.choices.empty() &&
-           (name == "FILE" || name == "PATH" || name == "SAVE" || name == "SCRIPT");
+    return option.choices.empty() && (name == "FILE" || name == "PATH" || name == "SAVE" || name == "SCRIPT");
 }
 
 std::vector<std::string> spellings(const Option& option) {
