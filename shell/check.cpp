@@ -119,7 +119,7 @@ private:
             }
             if (const auto remark = language ? language->remark() : std::nullopt) {
                 findings.push_back({Severity::warning, "translation", fmt::format("lang/{}.csv", code), *remark,
-                                    fmt::format("`rpgdb translate WORLD {}` lists them there", code)});
+                                    fmt::format("run `rpgdb translate WORLD {}`, and fill in that file", code)});
             }
             attempt("spectrum", place, "make the game smaller, or change the text",
                     [&] { static_cast<void>(zx::build_game(image)); });

@@ -35,11 +35,10 @@ std::string on_one_line(const std::string& script) {
 }
 
 std::string report_of(const analysis::Solution& solution, const SolveRequest& request) {
-    std::string report =
-        solution.script ? fmt::format("won with seed {}\n", request.how.seed)
-        : solution.is_exhausted
-            ? "not found within the budget: nothing was left to try, which proves nothing; `rpgdb check` may\n"
-            : "not found within the budget; --budget gives more\n";
+    std::string report = solution.script ? fmt::format("won with seed {}\n", request.how.seed)
+                         : solution.is_exhausted
+                             ? "not found within the budget: it ran out of moves to try; `rpgdb check` may prove why\n"
+                             : "not found within the budget; --budget gives more\n";
     int scripts = 0;
     for (const analysis::Solution::Remark& remark : solution.remarks) {
         report += to_text(remark);
@@ -93,7 +92,7 @@ Command solve_command() {
               "SCRIPT"},
              {"--budget", &request->how.budget, "The work for finding a win, in units of about a second; 60 by default",
               "N"},
-             {"--dead-ends", &request->how.dead_end_budget, "The work for finding dead ends afterwards; 1 by default",
+             {"--dead-ends", &request->how.dead_end_budget, "The work for finding dead ends afterwards; 2 by default",
               "N"}},
             [request] { run_solve(*request); }};
 }

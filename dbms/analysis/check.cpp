@@ -36,7 +36,8 @@ void check_unused_rows(query::World& world, const std::string& name, std::set<st
 std::set<std::string> pictures_of_modules(const query::World& world) {
     std::set<std::string> pictures;
     for (const std::string& name : world.library.names()) {
-        for (const auto& [id, png] : world.library.find(name).value_or(query::Module{}).pictures) {
+        const query::Module module = world.library.find(name).value_or(query::Module{});
+        for (const auto& [id, png] : module.pictures) {
             pictures.insert(id);
         }
     }

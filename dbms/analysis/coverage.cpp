@@ -25,7 +25,7 @@ bool rolls_dice(const binder::ExprPtr& expr) {
 
 } // namespace
 
-Coverage::Coverage(const catalog::Catalog& catalog, const binder::Program& program) : program_(program) {
+Coverage::Coverage(const catalog::Catalog& catalog, binder::Program program) : program_(std::move(program)) {
     const std::set<const binder::Block*> drawing = reached_from(program_, {"draw"});
     std::set<const binder::Block*> own;
     for (const Body& body : all_bodies(catalog, program_)) {
@@ -127,7 +127,8 @@ void Coverage::report(const image::Image& image, const std::vector<char>& was_sa
         if (is_mark(content)) {
             was_passed.at(std::stoul(content.substr(mark_sign.size()))) = was_said[i + 1];
         } else if (was_said[i + 1] == 0 && open != std::string::npos && close != std::string::npos &&
-                   !origin.ends_with(".name") && modules.find(text::quote(content)) == std::string_view::npos) {
+                   !origin.ends_with(".name") && !origin.starts_with("messages[") && !origin.starts_with("verbs[") &&
+                   modules.find(text::quote(content)) == std::string_view::npos) {
             untold[origin.substr(0, open) + origin.substr(close + 1)].push_back(
                 origin.substr(open + 1, close - open - 1));
         }

@@ -13,7 +13,7 @@ namespace rpgdb::analysis {
 
 class Coverage {
 public:
-    Coverage(const catalog::Catalog& catalog, const binder::Program& program);
+    Coverage(const catalog::Catalog& catalog, binder::Program program);
 
     /// The rules with their marks, and with nothing to draw.
     [[nodiscard]] const binder::Program& program() const { return program_; }

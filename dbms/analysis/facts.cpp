@@ -23,6 +23,12 @@ std::size_t byte_of(const image::ColumnLayout& column, image::Row row) {
 
 } // namespace
 
+bool History::has(Fact fact) const {
+    const auto found = changed.find(static_cast<std::uint32_t>(fact >> 16U));
+    return found != changed.end() &&
+           std::count(found->second.values.begin(), found->second.values.end(), static_cast<std::int16_t>(fact)) > 0;
+}
+
 Facts::Facts(Board& board, const machine::Snapshot& start, Menus& menus)
     : board_(board), in_byte_(board.image().state_size) {
     board.restore(start);

@@ -21,6 +21,8 @@ struct History {
     std::unordered_map<std::uint32_t, Variable> changed;
     /// How many moves have brought news.
     int moves = 0;
+
+    [[nodiscard]] bool has(Fact fact) const;
 };
 
 /// What one move changed.

@@ -5,7 +5,9 @@
 namespace rpgdb::analysis {
 
 Maybe Maybe::any_of(std::vector<int> values, bool null) {
-    std::sort(values.begin(), values.end());
+    if (!std::is_sorted(values.begin(), values.end())) {
+        std::sort(values.begin(), values.end());
+    }
     values.erase(std::unique(values.begin(), values.end()), values.end());
     if (values.empty()) {
         return {.null = null};

@@ -153,12 +153,14 @@ private:
             const bool is_named = !mentions_of("encounters", storage::to_text(values[table.key.front()])).empty();
             const bool is_blocked = !reach.may_pass(*spot);
             if ((is_beside && (is_seen || is_named)) ||
-                (is_seen && is_blocked && values[table.column({"kind"})] == storage::Value("landmark"))) {
+                (is_seen && is_blocked && storage::is_null(values[table.column({"item"})]) &&
+                 values[table.column({"kind"})] != storage::Value("enemy"))) {
                 continue;
             }
             const std::string cell =
                 storage::to_text(storage::CellName{storage::to_text(values[at.zone]), spot->x, spot->y});
-            const Severity severity = done.has(1) || is_named || is_seen ? Severity::warning : Severity::error;
+            const Severity severity =
+                done.has(1) || (is_named && is_blocked) || is_seen ? Severity::warning : Severity::error;
             if (is_blocked) {
                 add(severity, "blocked_ground", table.row_name(values),
                     fmt::format("it lies on {} at {}, where no party can stand",

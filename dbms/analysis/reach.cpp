@@ -44,6 +44,8 @@ Reach::Reach(query::World& world, const std::optional<query::PlayState>& begun)
     }
     reached_.has.resize(squares_);
     touched_.has.resize(squares_);
+    reached_.grounds.resize(around_.size() * grounds_a_zone);
+    touched_.grounds = reached_.grounds;
     for (const auto& [spot, bits] : begun ? begun->cells : std::vector<query::PlayState::CellEdit>{}) {
         const catalog::Type terrain = catalog::Type::ref("terrains");
         grounds_[square_of(spot)] = square_of(spot);
@@ -80,6 +82,9 @@ storage::Spot Reach::spot_of(int square) {
 
 int Reach::beside(int square, int dx, int dy) const {
     constexpr int side = storage::zone_side;
+    if (storage::within_zone(square % side + dx) && storage::within_zone(square / side % side + dy)) {
+        return square + dy * side + dx;
+    }
     const int x = square % side + dx + side;
     const int y = square % storage::zone_size / side + dy + side;
     const int zone = around_[square / storage::zone_size].at(y / side * 3 + x / side);
@@ -209,7 +214,8 @@ void Reach::grow(Slot& slot, Maybe value, const catalog::Domain& domain, bool is
     if (domain.type.is(Kind::cell)) {
         value = slot.value.size() == all.size() ? Maybe{.null = value.null} : as_reached(value);
     }
-    if (slot.value.add(value, is_listed)) {
+    const bool is_first_clearing = value.null && !std::exchange(slot.is_ever_cleared, true);
+    if (slot.value.add(value, is_listed) || is_first_clearing) {
         if (domain.type.is(Kind::cell) && slot.value.size() > most_listed_cells) {
             slot.value = {all.low, all.high, slot.value.null};
         }
@@ -219,7 +225,7 @@ void Reach::grow(Slot& slot, Maybe value, const catalog::Domain& domain, bool is
 
 void Reach::enter(Cells& cells, int square) {
     const bool is_ground = square >= first_ground;
-    if (is_ground ? cells.grounds.insert(square).second : std::exchange(cells.has[square], 1) == 0) {
+    if (std::exchange(is_ground ? cells.grounds[square - first_ground] : cells.has[square], 1) == 0) {
         if (is_ground) {
             wake(reached_.readers);
         } else {
@@ -266,20 +272,21 @@ void Reach::each_cell(const Maybe& cells, const Visit& visit) {
 
 Maybe Reach::try_cells(const Maybe& cells, const std::function<Maybe(int)>& visit) {
     Maybe after;
-    std::unordered_set<int> tried;
     for (std::size_t i = 0; i < cells.size(); ++i) {
         if (cells[i] >= 0) {
             merge_places(after, visit(cells[i]));
             continue;
         }
+        std::vector<char> was_tried(reached_.grounds.size());
         // A walk floods on from where it ends, so that must count as reached before the next cell is tried.
         each_cell(Maybe::just(cells[i]), [&](int square) {
             const int ground = grounds_[square];
-            if (tried.insert(ground).second) {
+            const bool is_plain = ground >= first_ground;
+            if (!is_plain || std::exchange(was_tried[ground - first_ground], 1) == 0) {
                 merge_places(after, as_reached(visit(ground), true));
             }
             for (Cells* each : {&reached_, &touched_}) {
-                if (each->has[square] == 0 && each->grounds.contains(ground)) {
+                if (is_plain && each->has[square] == 0 && each->grounds[ground - first_ground] != 0) {
                     enter(*each, square);
                 }
             }
@@ -344,7 +351,9 @@ void Reach::run(int call) {
     Call& called = calls_[call];
     called.is_stale = false;
     const auto outer = std::tuple(std::exchange(caller_, call), std::exchange(place_, called.place));
+    std::vector<const Slot*> surely_set = std::exchange(surely_set_, {});
     const Maybe exits = run_routine(called);
+    surely_set_ = std::move(surely_set);
     std::tie(caller_, place_) = outer;
     if (called.exits.value.add(exits, true)) {
         wake(called.exits.readers);

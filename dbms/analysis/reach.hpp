@@ -68,18 +68,22 @@ private:
     /// From here up, it is some cell of one kind of ground in one zone, where nothing lies. One run serves all those.
     static constexpr int first_ground = 1 << 28;
     static constexpr int grounds_a_zone = 16;
+    /// So many cells are tried one by one if the party may be put in them, so that the tests on the way there count.
+    static constexpr std::size_t most_goals = 20000;
 
     struct Slot {
         Maybe value;
         /// The calls that have read it since it last grew.
         std::vector<int> readers;
+        /// Some rule may set it to NULL. If none does, it is not NULL once it has been set.
+        bool is_ever_cleared = false;
     };
 
     struct Cells {
         std::vector<int> cells;
         std::vector<char> has;
         /// The grounds whose cells belong here as soon as they are tried.
-        std::unordered_set<int> grounds;
+        std::vector<char> grounds;
         Slot zones;
         std::vector<int> readers;
     };
@@ -238,6 +242,8 @@ private:
     int place_ = reached;
     /// Variables and sources.
     std::vector<std::pair<const void*, Maybe>> bound_;
+    /// The cells of SINGLE ROW tables that have surely been set since the call began.
+    std::vector<const Slot*> surely_set_;
     std::pair<const Slot*, int> pinned_{};
     bool is_storing_ = false;
 

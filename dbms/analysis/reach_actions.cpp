@@ -18,6 +18,27 @@ bool is_of_kind(const binder::Variable& variable, catalog::Type::Kind kind) {
     return variable.domain.type.is(kind);
 }
 
+/// Whether the action may put something in just the cell that the variable holds.
+bool leads_to(const binder::Program& program, const binder::Action& action, const binder::Variable& cell) {
+    const auto is_it = [&](const binder::ExprPtr& expr) {
+        return expr->as<binder::VariableOf>() != nullptr && expr->as<binder::VariableOf>()->variable == &cell;
+    };
+    bool leads = false;
+    each_action({action}, [&](const binder::Action& each) {
+        const auto* set = std::get_if<binder::Set>(&each.node);
+        const auto* call = std::get_if<binder::CallProcedure>(&each.node);
+        leads = leads || (set != nullptr && set->target->as<binder::Call>() != nullptr && is_it(set->value));
+        for (std::size_t i = 0; call != nullptr && i < call->arguments.size(); ++i) {
+            const binder::Procedure& callee = program.procedures.at(call->procedure);
+            leads = leads || (is_it(call->arguments[i]) &&
+                              std::any_of(callee.body.begin(), callee.body.end(), [&](const binder::Action& inner) {
+                                  return leads_to(program, inner, *callee.parameters[i]);
+                              }));
+        }
+    });
+    return leads;
+}
+
 } // namespace
 
 void Reach::merge_places(Maybe& places, const Maybe& more) {
@@ -107,6 +128,7 @@ Maybe Reach::run_block(const binder::Block& block, Maybe places, Exits& exits) {
 }
 
 Maybe Reach::run_actions(std::span<const binder::Action> actions, Maybe places, Exits& exits) {
+    const std::size_t set_before = surely_set_.size();
     for (; !actions.empty() && places.has_values(); actions = actions.subspan(1)) {
         const auto* let = std::get_if<binder::Let>(&actions.front().node);
         const auto* ask = std::get_if<binder::Ask>(&actions.front().node);
@@ -115,7 +137,7 @@ Maybe Reach::run_actions(std::span<const binder::Action> actions, Maybe places, 
             continue;
         }
         // The rest of the block is run for each place, and for each cell that the variable may be.
-        return from_each(places, [&] {
+        places = from_each(places, [&] {
             const auto go_on = [&](Maybe value) {
                 bind(let != nullptr ? *let->variable : *ask->variable, std::move(value),
                      let != nullptr ? let->value.get() : nullptr);
@@ -123,9 +145,13 @@ Maybe Reach::run_actions(std::span<const binder::Action> actions, Maybe places, 
                 bound_.pop_back();
                 return after;
             };
+            const auto is_led = [&](const binder::Action& action) {
+                return leads_to(*program_, action, *let->variable);
+            };
             const Maybe value = let != nullptr ? stored_value(*let->value) : Maybe{0, INT16_MAX};
             if (let == nullptr || !is_of_kind(*let->variable, catalog::Type::Kind::cell) || let->variable->reassigned ||
-                !is_worth_splitting(value)) {
+                !(is_worth_splitting(value) || (value.size() > 1 && value.size() <= most_goals &&
+                                                std::any_of(actions.begin(), actions.end(), is_led)))) {
                 return go_on(value);
             }
             Maybe after = try_cells(value, [&](int cell) {
@@ -138,7 +164,9 @@ Maybe Reach::run_actions(std::span<const binder::Action> actions, Maybe places, 
             merge_places(after, value.null ? go_on(Maybe::only_null()) : Maybe{});
             return after;
         });
+        break;
     }
+    surely_set_.resize(set_before);
     return places;
 }
 
@@ -412,6 +440,9 @@ Maybe Reach::assign(const binder::Expr& target, const binder::Expr& value) {
         }
         for (std::size_t i = 0; i < rows.size(); ++i) {
             store_cell(*table, rows[i], given);
+        }
+        if (table->single_row && rows.is_one()) {
+            surely_set_.push_back(&slot(*table, table->columns.size(), 1));
         }
     } else {
         const auto* field = target.as<binder::Field>();

@@ -23,7 +23,8 @@ Maybe negation(const Maybe& truth) {
 }
 
 Maybe conjunction(const Maybe& a, const Maybe& b) {
-    return Maybe::truth(a.has(0) || b.has(0), a.may_be_true() && b.may_be_true(), a.null || b.null);
+    const bool may_be_null = (a.null && (b.null || b.may_be_true())) || (b.null && a.may_be_true());
+    return Maybe::truth(a.has(0) || b.has(0), a.may_be_true() && b.may_be_true(), may_be_null);
 }
 
 Maybe arithmetic(BinaryOp op, const Maybe& a, const Maybe& b) {
@@ -125,6 +126,9 @@ Maybe Reach::column_value(const catalog::Table& table, std::size_t column, const
                 : values.is_state     ? read(one)
                                       : one.value,
                 is_cell || is_exact(table.columns[column].domain.type));
+        if (is_cell && !one.is_ever_cleared && std::count(surely_set_.begin(), surely_set_.end(), &one) > 0) {
+            all.null = rows.null;
+        }
         if (&table == items_ && column == carried_ && !is_storing_ && granted_.contains(rows[i])) {
             all.add({0, UINT8_MAX}, false);
         }
@@ -154,6 +158,9 @@ std::pair<const catalog::Table*, Maybe> Reach::owner_of_cell(const binder::Expr&
 
 Maybe Reach::cells_of(const Maybe& zones, const Maybe& xs, const Maybe& ys) const {
     constexpr int last = storage::zone_side - 1;
+    if (zones.size() * std::min<std::size_t>(xs.size() * ys.size(), storage::zone_size) > most_goals) {
+        return anywhere();
+    }
     std::vector<int> cells;
     for (std::size_t i = 0; i < zones.size(); ++i) {
         for (int y = std::max(ys.low, 0); y <= std::min(ys.high, last); ++y) {

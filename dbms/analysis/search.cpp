@@ -185,6 +185,11 @@ NodePtr Search::follow(const Task& task) {
         if (board_.is_won()) {
             return node;
         }
+        // What can be done at the end of an earlier line has been tried.
+        if (!task.is_detour && ends_.contains(facts_->digest())) {
+            queue_retries(task, node, false);
+            return nullptr;
+        }
         Candidate best;
         idle.clear();
         look(*node, Effort::glance, task.put_off, best, nullptr);
@@ -221,18 +226,19 @@ NodePtr Search::follow(const Task& task) {
     if (depth == 1 && is_new_end) {
         detours_.insert({{-node->history.moves, 1, 1}, node, task.put_off, Effort::everywhere, true});
     }
-    if (is_new_end || !task.is_detour) {
-        queue_retries(task, node);
+    if (is_new_end && (has_advanced || !task.is_detour)) {
+        queue_retries(task, node, true);
     }
     return nullptr;
 }
 
-/// A retry that came to an end already known goes on only with the moves that it has itself made.
-void Search::queue_retries(const Task& task, const NodePtr& end) {
+/// A retry that came to an end already known goes back only on the moves that spent something, and only once more.
+void Search::queue_retries(const Task& task, const NodePtr& end, bool is_new_end) {
     const int generation = static_cast<int>(task.put_off.size());
     for (const Node* node = end.get(); node->parent && node->parent != task.from->parent; node = node->parent.get()) {
         const std::vector<Fact> signature = signature_of(node->news);
-        if (!signature.empty() && std::count(task.put_off.begin(), task.put_off.end(), signature) == 0) {
+        if (!signature.empty() && (is_new_end || (node->news.spends && generation < 2)) &&
+            std::count(task.put_off.begin(), task.put_off.end(), signature) == 0) {
             Task retry{{generation * 4 - end->history.moves, node->news.spends ? 0 : 1, -node->history.moves},
                        node->parent,
                        task.put_off};

@@ -75,7 +75,7 @@ private:
     [[nodiscard]] Node child(const NodePtr& parent, const Candidate& move);
     void wait_on(const NodePtr& node, std::vector<Candidate>& idle);
     [[nodiscard]] NodePtr follow(const Task& task);
-    void queue_retries(const Task& task, const NodePtr& end);
+    void queue_retries(const Task& task, const NodePtr& end, bool is_new_end);
 
     Board& board_;
     Menus menus_;

@@ -94,7 +94,7 @@ private:
         }
     }
 
-    /// From states along the winning line, makes each lasting move that was not made there, and tries to win again.
+    /// From states along the winning line, makes each lasting move that can be made there, and tries to win again.
     void find_dead_ends(const NodePtr& won) {
         constexpr int retries = 2;
         const std::uint64_t end = board_->work() + work_of(how_.dead_end_budget);
@@ -106,16 +106,28 @@ private:
         std::vector<NodePtr> moves;
         bool has_all_moves = false;
         try {
-            board_->limit = (board_->work() * 2 + end) / 3;
-            for (auto node = line.rbegin(); node != line.rend(); ++node) {
-                const std::vector<NodePtr> more = search_->lasting_moves(*node, known);
-                moves.insert(moves.end(), more.begin(), more.end());
+            board_->limit = (board_->work() * 4 + end) / 5;
+            // Every sixteenth state first, so that a small budget is spread over the whole game.
+            std::reverse(line.begin(), line.end());
+            for (std::size_t stride = 16; stride > 0; stride /= 2) {
+                for (std::size_t at = stride == 16 ? 0 : stride; at < line.size();
+                     at += std::min<std::size_t>(2 * stride, 16)) {
+                    const std::vector<NodePtr> more = search_->lasting_moves(line[at], known);
+                    moves.insert(moves.end(), more.begin(), more.end());
+                }
             }
             has_all_moves = true;
         } catch (const OutOfBudget&) {
             has_all_moves = false;
         }
-        std::stable_partition(moves.begin(), moves.end(), [](const NodePtr& move) { return move->news.spends; });
+        // The likeliest first: what uses something up, and then what the winning line never did.
+        const auto likelihood = [&](const NodePtr& move) {
+            const bool was_done = std::all_of(move->news.facts.begin(), move->news.facts.end(),
+                                              [&](Fact fact) { return won->history.has(fact); });
+            return move->news.facts.empty() ? 3 : !was_done ? 2 : move->news.spends ? 1 : 0;
+        };
+        std::stable_sort(moves.begin(), moves.end(),
+                         [&](const NodePtr& a, const NodePtr& b) { return likelihood(a) > likelihood(b); });
         try {
             board_->limit = end;
             for (const NodePtr& move : moves) {

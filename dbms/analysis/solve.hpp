@@ -11,7 +11,7 @@ struct Solving {
     /// In units of work that are the same on every computer, and take about a second.
     std::uint64_t budget = 60;
     /// The same, for trying what else the player might have done.
-    std::uint64_t dead_end_budget = 1;
+    std::uint64_t dead_end_budget = 2;
 };
 
 struct Solution {

@@ -108,11 +108,12 @@ const Position* Sweep::walk_to(int index, Inputs& inputs) {
     }
     const Position& start = positions_[reached_[index].position];
     board_.restore(start.snapshot);
-    for (auto step = path.rbegin(); step != path.rend(); ++step) {
+    std::reverse(path.begin(), path.end());
+    for (const Reached* step : path) {
         // After a fight the party may have run back, or be in need of rest. The same step twice undone is odd.
-        for (int tries = 0; board_.here() != (*step)->square; ++tries) {
+        for (int tries = 0; board_.here() != step->square; ++tries) {
             const std::size_t size = inputs.size();
-            const bool is_alive = walker_.step((*step)->way, inputs);
+            const bool is_alive = walker_.step(step->way, inputs);
             if (inputs.size() > size + 3 || board_.is_night()) {
                 walker_.recover(orders_.full_strength, inputs);
             }
@@ -120,8 +121,8 @@ const Position* Sweep::walk_to(int index, Inputs& inputs) {
                 orders_.consider({board_.machine().state(), false, 0, start.trail, inputs});
                 return nullptr;
             }
-            if (board_.here() != (*step)->square && (tries > 1 || board_.here() != reached_[(*step)->from].square)) {
-                survey_.odd.insert((*step)->square);
+            if (board_.here() != step->square && (tries > 1 || board_.here() != reached_[step->from].square)) {
+                survey_.odd.insert(step->square);
                 return nullptr;
             }
         }
@@ -205,6 +206,9 @@ std::optional<Position> Sweep::play(const Position& from, std::optional<machine:
         }
         if (board_.at_prompt() && now != here && now != goal && walker_.can_walk() && is_seen_[index_of(now)] == 0) {
             stand(position_after(board_, from, inputs), now, false);
+        }
+        for (int way = 0; is_deed && now != here && now != Square::none && way < ways; ++way) {
+            survey_.reached.insert({now, board_.beside(now, way)});
         }
         if (!is_deed && board_.at_prompt()) {
             if (const std::pair score{now == goal, board_.strength()}; score > best_score) {

@@ -49,7 +49,7 @@ private:
     }
 
     /// No definition can have such a name.
-    [[nodiscard]] std::string new_name() { return fmt::format("{} of SIMULATE", ++parts_); }
+    [[nodiscard]] std::string new_name() { return fmt::format("SIMULATE (part {})", ++parts_); }
 
     [[nodiscard]] std::shared_ptr<const Function> function(const ExprPtr& body) {
         return std::make_shared<const Function>(Function{new_name(), parameters(), body, std::nullopt, body->span});

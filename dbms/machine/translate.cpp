@@ -49,8 +49,8 @@ public:
         decode_all();
         measure_depths();
         std::vector<int> first_steps;
-        for (std::size_t i = 0; i < lines_.size(); ++i) {
-            const Line& line = lines_[i];
+        first_steps.reserve(lines_.size());
+        for (const Line& line : lines_) {
             if (line.is_label) {
                 settle();
                 first_slot_ = first_slots_[line.routine];
