@@ -9,5 +9,5 @@ find_library(Z80EX_LIBRARY z80ex REQUIRED)
 rpgdb_layer(emulator emulator USES rpgdb_export_zx rpgdb_machine PRIVATE ${Z80EX_LIBRARY} PNG::PNG)
 
 add_executable(rpgdb-zx emulator/main.cpp)
-target_link_libraries(rpgdb-zx PRIVATE rpgdb_emulator rpgdb_storage CLI11::CLI11)
+target_link_libraries(rpgdb-zx PRIVATE rpgdb_emulator rpgdb_exchange CLI11::CLI11)
 rpgdb_warnings(rpgdb-zx)

@@ -40,11 +40,12 @@ Columns::Columns(const image::Image& image, Blocks& blocks) : image_(image), blo
             }
         }
     }
-    std::size_t end = image.pages.size();
-    for (auto stretch = stretches_.rbegin(); stretch != stretches_.rend(); ++stretch) {
-        const std::size_t start = std::min(stretch->first, end);
-        append(stretch->second.content, ByteSpan(image.pages).subspan(start, end - start));
-        end = start;
+    for (auto& [start, stretch] : stretches_) {
+        const auto next = stretches_.upper_bound(start);
+        const std::size_t end = next == stretches_.end() ? image.pages.size() : next->first;
+        if (start < end) {
+            append(stretch.content, ByteSpan(image.pages).subspan(start, end - start));
+        }
     }
 }
 

@@ -1,4 +1,5 @@
 // rpgdb-zx: plays an exported disk on an emulated Spectrum, with no ROM and no window.
+#include "dbms/exchange/text_file.hpp"
 #include "dbms/machine/script.hpp"
 #include "dbms/storage/files.hpp"
 #include "export_zx/emulator/player.hpp"
@@ -25,11 +26,7 @@ struct Request {
 };
 
 std::vector<machine::ScriptLine> read_script(const std::string& path) {
-    const std::string script = storage::read_file(path);
-    if (text::find_invalid(script) != std::string_view::npos) {
-        throw Error(path + " is not UTF-8 text", "save it as UTF-8");
-    }
-    return machine::parse_script(script);
+    return machine::parse_script(exchange::decode(path, storage::read_file(path)).text);
 }
 
 Player boot(const Request& request) {

@@ -193,7 +193,6 @@ disk_return:
         ret
 
 ; TR-DOS is calling the ROM routine whose address is on the stack. Any but the test for BREAK reports an error.
-; It makes that test again and again while it waits for the drive, which is a chance to hear keys.
 disk_trap:
         ex      (sp),hl
         ld      a,h
@@ -202,16 +201,6 @@ disk_trap:
         ld      a,l
         cp      basic_break_key & 0xFF
         jr      nz,disk_error
-        push    bc
-        push    de
-        ld      h,4                     ; ten milliseconds, for the keys to stop bouncing
-disk_pause:
-        dec     hl
-        bit     7,h
-        jr      z,disk_pause
-        call    keys_scan
-        pop     de
-        pop     bc
         pop     hl
         scf                             ; not pressed
         ret

@@ -110,12 +110,7 @@ zone_scan_ended:
 scan_open:
         ld      de,zone_encounters - 1
         add     hl,de
-        ld      e,(hl)
-        inc     l
-        ld      d,(hl)
-        inc     l
-        ld      a,(hl)
-        ex      de,hl
+        call    far_fetch
         jp      stream_open
 
 ; In:       HL = an entry + 1

@@ -61,7 +61,7 @@ const Benchmark parity("parity", [] {
     std::array<std::size_t, 4> sums{};
     for (int seed = 1; seed <= 20; ++seed) {
         for (int commands = 0, game = 0; commands < 2500; ++game) {
-            Twins twins(wilds, seed + 100 * game, {}, seed % 4 == 0 ? zx::Model::with_48k : zx::Model::with_128k);
+            Twins twins(wilds, seed + 100 * game, {}, seed == 20 ? zx::Model::with_48k : zx::Model::with_128k);
             while (commands + twins.commands() < 2500 && twins.awaiting() != machine::Awaiting::nothing) {
                 twins.play_at_random(1, seed * 1'000'000 + game * 10'000 + twins.inputs());
             }

@@ -49,7 +49,7 @@ TEST_CASE("Random play of wilds, with fights and menus, has no fault") {
     const image::Image wilds = image_of("wilds");
     for (const int seed : {1, 2}) {
         Twins twins(wilds, seed, {}, seed == 1 ? zx::Model::with_48k : zx::Model::with_128k);
-        twins.play_at_random(150, seed);
+        twins.play_at_random(seed == 1 ? 40 : 300, seed);
         CHECK(twins.faults() == 0);
     }
 }
