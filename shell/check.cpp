@@ -4,6 +4,7 @@
 #include "dbms/image/dice.hpp"
 #include "dbms/session/game.hpp"
 #include "dbms/session/language.hpp"
+#include "dbms/session/library.hpp"
 #include "dbms/session/session.hpp"
 #include "dbms/session/tests.hpp"
 #include "export_zx/game.hpp"
@@ -24,6 +25,7 @@ using analysis::Severity;
 struct CheckRequest {
     std::string world;
     std::string format = "text";
+    std::string machine = "128";
 };
 
 /// At the error's own place, if it has one.
@@ -39,7 +41,7 @@ Finding finding_of(const Error& error, std::string kind, std::string place, cons
 
 class Checkup {
 public:
-    explicit Checkup(const std::string& path) {
+    Checkup(const std::string& path, zx::Model model) : model_(model) {
         std::optional<session::Session> session;
         if (!attempt("damaged", path, "mend it, or restore it from a copy", [&] { session.emplace(path); })) {
             return;
@@ -82,7 +84,7 @@ private:
             }
         }
         analysis::check_reach(world, begun, findings);
-        analysis::check_uses(world, findings);
+        analysis::check_uses(world, session::standard_library(), findings);
         analysis::check_views(world, findings);
         check_disks(world);
     }
@@ -122,9 +124,11 @@ private:
                                     fmt::format("run `rpgdb translate WORLD {}`, and fill in that file", code)});
             }
             attempt("spectrum", place, "make the game smaller, or change the text",
-                    [&] { static_cast<void>(zx::build_game(image)); });
+                    [&] { static_cast<void>(zx::build_game(image, {.model = model_})); });
         }
     }
+
+    zx::Model model_;
 };
 
 void print_findings(const Checkup& checkup) {
@@ -141,7 +145,7 @@ void print_findings(const Checkup& checkup) {
 }
 
 void run_check(const CheckRequest& request) {
-    const Checkup checkup(request.world);
+    const Checkup checkup(request.world, request.machine == "48" ? zx::Model::with_48k : zx::Model::with_128k);
     if (request.format == "text") {
         print_findings(checkup);
     } else {
@@ -165,6 +169,10 @@ Command check_command() {
     return {"check",
             "Run a world's TESTs, and report what can be proved to be wrong with it",
             {world_option(request->world),
+             {.names = "--machine",
+              .target = &request->machine,
+              .help = "The Spectrum that the game must fit; 128 by default",
+              .choices = {"128", "48"}},
              {.names = "--format",
               .target = &request->format,
               .help = "How findings are printed; text by default",

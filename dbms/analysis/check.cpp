@@ -33,10 +33,10 @@ void check_unused_rows(query::World& world, const std::string& name, std::set<st
     }
 }
 
-std::set<std::string> pictures_of_modules(const query::World& world) {
+std::set<std::string> pictures_of_modules(const query::Library& library) {
     std::set<std::string> pictures;
-    for (const std::string& name : world.library.names()) {
-        const query::Module module = world.library.find(name).value_or(query::Module{});
+    for (const std::string& name : library.names()) {
+        const query::Module module = library.find(name).value_or(query::Module{});
         for (const auto& [id, png] : module.pictures) {
             pictures.insert(id);
         }
@@ -64,7 +64,7 @@ void check_file(query::World& world, Findings& findings) {
     world.atlas().read_all();
 }
 
-void check_uses(query::World& world, Findings& findings) {
+void check_uses(query::World& world, const query::Library& standard, Findings& findings) {
     const binder::Program& program = world.program();
     const catalog::Definitions& definitions = world.catalog().definitions();
     std::set<std::string> raised{"start", "command", "tick", "draw"};
@@ -100,7 +100,7 @@ void check_uses(query::World& world, Findings& findings) {
         }
     }
     check_unused_rows(world, "monsters", {}, findings);
-    check_unused_rows(world, "pictures", pictures_of_modules(world), findings);
+    check_unused_rows(world, "pictures", pictures_of_modules(standard), findings);
 }
 
 void check_views(query::World& world, Findings& findings) {

@@ -9,8 +9,9 @@ namespace rpgdb::analysis {
 /// What SQLite finds wrong with the file, and rows that name rows which are not there.
 void check_file(query::World& world, Findings& findings);
 
-/// Events that nothing raises, and definitions and rows that nothing uses.
-void check_uses(query::World& world, Findings& findings);
+/// Events that nothing raises, and definitions and rows that nothing uses, but for the pictures that come with
+/// the modules of `standard`.
+void check_uses(query::World& world, const query::Library& standard, Findings& findings);
 
 /// The rows of every view whose name begins with check_.
 void check_views(query::World& world, Findings& findings);

@@ -82,9 +82,6 @@ storage::Spot Reach::spot_of(int square) {
 
 int Reach::beside(int square, int dx, int dy) const {
     constexpr int side = storage::zone_side;
-    if (storage::within_zone(square % side + dx) && storage::within_zone(square / side % side + dy)) {
-        return square + dy * side + dx;
-    }
     const int x = square % side + dx + side;
     const int y = square % storage::zone_size / side + dy + side;
     const int zone = around_[square / storage::zone_size].at(y / side * 3 + x / side);
@@ -228,6 +225,7 @@ void Reach::enter(Cells& cells, int square) {
     if (std::exchange(is_ground ? cells.grounds[square - first_ground] : cells.has[square], 1) == 0) {
         if (is_ground) {
             wake(reached_.readers);
+            wake(touched_.readers);
         } else {
             cells.cells.push_back(square);
         }
@@ -256,11 +254,20 @@ void Reach::each_cell(const Maybe& cells, const Visit& visit) {
         }
         Cells& from = cells[i] % 2 != 0 ? touched_ : reached_;
         std::vector<char> is_visited(squares_);
+        std::vector<std::pair<int, int>> steps;
+        for (int way = 0; way < 9; ++way) {
+            if ((-cells[i] / 2 >> way & 1) != 0) {
+                steps.emplace_back(way % 3 - 1, way / 3 - 1);
+            }
+        }
         // NOLINTNEXTLINE(modernize-loop-convert): the list grows meanwhile
         for (std::size_t next = 0; next < from.cells.size(); ++next) {
-            for (int way = 0; way < 9; ++way) {
-                const int square =
-                    (-cells[i] / 2 >> way & 1) != 0 ? beside(from.cells[next], way % 3 - 1, way / 3 - 1) : nowhere;
+            const int origin = from.cells[next];
+            const auto is_inner = [](int at) { return at > 0 && at < storage::zone_side - 1; };
+            const bool is_inside =
+                is_inner(origin % storage::zone_side) && is_inner(origin / storage::zone_side % storage::zone_side);
+            for (const auto& [dx, dy] : steps) {
+                const int square = is_inside ? origin + dy * storage::zone_side + dx : beside(origin, dx, dy);
                 if (square != nowhere && std::exchange(is_visited[square], 1) == 0) {
                     visit(square);
                 }

@@ -77,6 +77,7 @@ public:
         out_.steps.push_back({Does::other, Op::finish});
         fill_memory();
         fuse_scans();
+        shorten_ways_out();
         return std::move(out_);
     }
 
@@ -390,6 +391,20 @@ private:
                 step.within = jumps_back ? top.within
                                          : Stretch{static_cast<std::uint16_t>(top.within.low + top.within.more + 1),
                                                    static_cast<std::uint16_t>(0xFFFE - top.within.more)};
+            }
+        }
+    }
+
+    /// A jump to a return is a return, and a call before one is a jump.
+    void shorten_ways_out() {
+        for (Step& step : out_.steps) {
+            if (step.does == Does::jump && out_.steps[step.to].does == Does::leave) {
+                step.does = Does::leave;
+            }
+        }
+        for (Step& step : out_.steps) {
+            if (step.does == Does::call && std::next(&step)->does == Does::leave) {
+                step.does = Does::jump;
             }
         }
     }
