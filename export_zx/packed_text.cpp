@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <climits>
+#include <cmath>
 #include <map>
 #include <numeric>
 #include <utility>
@@ -16,6 +17,8 @@ constexpr std::size_t symbol_span = 256;
 constexpr std::size_t max_symbols = 255;
 /// The runtime's stack takes two bytes for each level of a symbol.
 constexpr std::size_t longest_phrase = 20;
+/// Each symbol takes the Z80 time to read, which is counted as this much room.
+constexpr double bits_a_symbol = 0.5;
 
 struct Symbol {
     /// The 0 that ends a string is a letter too.
@@ -28,23 +31,40 @@ struct Symbol {
 
 using Alphabet = std::vector<Symbol>;
 
-/// Makes a symbol of the most frequent pair in `text`, and says whether any was worth one.
-bool join_commonest_pair(Bytes& text, Alphabet& symbols) {
+/// What an ideal code takes for `count` symbols of one kind is count * log(all) less this.
+double weight(int count) {
+    return count <= 0 ? 0 : count * std::log2(count);
+}
+
+/// Makes a symbol of the pair in `text` that saves the most bits, and says whether any saves some.
+bool join_best_pair(Bytes& text, Alphabet& symbols) {
+    std::vector<int> singles(symbol_span);
     std::vector<int> counts(symbols.size() * symbol_span);
-    for (std::size_t i = 1; i < text.size(); ++i) {
-        ++counts[text[i - 1] * symbol_span + text[i]];
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        ++singles[text[i]];
+        counts[text[i] * symbol_span + (i + 1 < text.size() ? text[i + 1] : 0)] += 1;
     }
-    std::size_t best = 0;
-    int best_count = 2;
+    const auto all = static_cast<int>(text.size());
+    std::size_t best = counts.size();
+    double best_saving = 0;
     for (std::size_t pair = 0; pair < counts.size(); ++pair) {
-        if (const Bytes& first = symbols[pair / symbol_span].letters;
-            counts[pair] > best_count && first.back() != 0 &&
-            first.size() + symbols[pair % symbol_span].letters.size() <= longest_phrase) {
+        const std::size_t first = pair / symbol_span;
+        const std::size_t second = pair % symbol_span;
+        const int count = counts[pair];
+        if (count < 3 || symbols[first].letters.back() == 0 ||
+            symbols[first].letters.size() + symbols[second].letters.size() > longest_phrase) {
+            continue;
+        }
+        const int left = singles[first] - count;
+        const int before = first == second ? left : singles[second];
+        const double saving = weight(all) - weight(all - count) + weight(count) + weight(left) -
+                              weight(singles[first]) + weight(before - count) - weight(before) + count * bits_a_symbol;
+        if (saving > best_saving) {
             best = pair;
-            best_count = counts[pair];
+            best_saving = saving;
         }
     }
-    if (best_count == 2) {
+    if (best == counts.size()) {
         return false;
     }
     Symbol joined{symbols[best / symbol_span].letters, static_cast<std::uint8_t>(best / symbol_span),
@@ -173,7 +193,7 @@ PackedText pack_text(std::span<const Bytes> strings) {
         }
         text.push_back(symbol_of[letter]);
     }
-    while (symbols.size() < max_symbols && join_commonest_pair(text, symbols)) {
+    while (symbols.size() < max_symbols && join_best_pair(text, symbols)) {
     }
     choose_lengths(symbols, text);
     for (int round = 0; round < 2; ++round) {
