@@ -14,6 +14,8 @@
 
 #include <boost/spirit/home/x3/operator.hpp>
 
+#include <algorithm>
+#include <array>
 #include <memory>
 #include <optional>
 #include <utility>
@@ -52,9 +54,19 @@ struct Spelling {
     bool operator()(Cursor& at) const { return at.skip(code) || at.miss(text); }
 };
 
-/// A keyword, in capitals, or a symbol.
-consteval Step<Spelling> operator""_t(const char* text, std::size_t length) {
-    return Step(Spelling{text, code_of({text, length})});
+template <std::size_t Size>
+struct Letters {
+    std::array<char, Size> text{};
+
+    // NOLINTNEXTLINE(modernize-avoid-c-arrays): the type of a string literal.
+    constexpr Letters(const char (&literal)[Size]) { std::copy_n(literal, Size, text.begin()); }
+};
+
+/// A keyword, in capitals, or a symbol. It is a template because Clang 14 leaves some consteval calls to the linker.
+template <Letters Word>
+constexpr Step<Spelling> operator""_t() {
+    constexpr Code code = code_of(Word.text.data());
+    return Step(Spelling{Word.text.data(), code});
 }
 
 template <class T>

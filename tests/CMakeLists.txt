@@ -58,3 +58,9 @@ set_tests_properties(package PROPERTIES SKIP_RETURN_CODE 77)
 
 rpgdb_tool(rpgdb-bench bench rpgdb_session rpgdb_twins SQLite::SQLite3)
 set_target_properties(rpgdb-bench PROPERTIES EXCLUDE_FROM_ALL ON)
+
+if(RPGDB_SANITIZE)
+  rpgdb_tool(rpgdb-fuzz fuzz rpgdb_session rpgdb_export_zx)
+  target_link_options(rpgdb-fuzz PRIVATE -fsanitize=fuzzer)
+  set_target_properties(rpgdb-fuzz PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()

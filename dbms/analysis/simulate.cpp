@@ -24,7 +24,7 @@ namespace {
 using binder::Simulation;
 
 constexpr std::int64_t most_runs = 100'000'000;
-constexpr std::size_t most_cases = 100'000;
+constexpr std::size_t most_simulated_cases = 100'000;
 
 storage::Value sql_value(query::World& world, const binder::Expr& expr) {
     return query::rows_of(world, "SELECT " + query::SqlWriter().expression(expr), 1).front().front();
@@ -88,7 +88,7 @@ std::vector<Trial::Case> cases_of(query::World& world, Simulation& simulation, c
         const std::string sql = query::SqlWriter().select(*simulation.values[i]);
         std::vector<std::int16_t> words;
         for (const auto& row :
-             query::rows_of(world, fmt::format("SELECT * FROM ({}) LIMIT {}", sql, most_cases + 1), 1)) {
+             query::rows_of(world, fmt::format("SELECT * FROM ({}) LIMIT {}", sql, most_simulated_cases + 1), 1)) {
             const auto word = coders[i].word(row.front());
             if (!word) {
                 throw Error(simulation.values[i]->span,
@@ -97,8 +97,8 @@ std::vector<Trial::Case> cases_of(query::World& world, Simulation& simulation, c
             }
             words.push_back(*word);
         }
-        if (cases.size() * words.size() > most_cases) {
-            throw Error(variable.span, fmt::format("the variables have more than {} combinations", most_cases));
+        if (cases.size() * words.size() > most_simulated_cases) {
+            throw Error(variable.span, fmt::format("the variables have more than {} combinations", most_simulated_cases));
         }
         if (variable.domain.type.is(catalog::Type::Kind::integer) && !words.empty()) {
             const auto [low, high] = std::minmax_element(words.begin(), words.end());

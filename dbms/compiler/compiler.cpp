@@ -139,6 +139,7 @@ HostFunctions compile_with(const catalog::Catalog& catalog, const binder::Progra
     Unit unit(catalog, program, survey(program, Reach::from_machine_events, &actions), Knowledge::rows, options);
     unit.view();
     std::vector<const Routine*> routines;
+    routines.reserve(entries.size());
     for (const Entry& entry : entries) {
         const auto* const* procedure = std::get_if<const binder::Procedure*>(&entry);
         routines.push_back(procedure != nullptr ? &unit.procedure(**procedure, {})
@@ -163,6 +164,7 @@ HostFunctions compile_functions(const catalog::Catalog& catalog, const binder::P
         unit.content().suppose(table, table.column({supposition->column}), supposition->value);
     }
     std::vector<const Routine*> routines;
+    routines.reserve(names.size());
     for (const std::string& name : names) {
         routines.push_back(&pure_function(unit, *named(program.functions, "function", {name})));
     }

@@ -163,12 +163,11 @@ void Emitter::jump(const TermPtr& condition, bool truth, Symbol target) {
         if ((*known != 0) == truth) {
             code.emit(Op::jump, target);
         }
-    } else if (condition->is(Op::is_zero)) {
+    } else if (condition->is(Op::is_zero) ||
+               (condition->is(Op::less) && operands[1]->value() == 1 && is_natural(operands[0]))) {
         jump(operands[0], !truth, target);
     } else if (condition->is(Op::less) && operands[0]->value() == 0 && is_natural(operands[1])) {
         jump(operands[1], truth, target);
-    } else if (condition->is(Op::less) && operands[1]->value() == 1 && is_natural(operands[0])) {
-        jump(operands[0], !truth, target);
     } else if (condition->is(Op::equal) || condition->is(Op::less)) {
         push(operands[0]);
         push(operands[1]);

@@ -45,7 +45,7 @@ void compile_rule(Scope& scope, const binder::Rule& rule) {
     if (fired) {
         scope.assign(fired, constant(1));
     }
-    if (scope.unit.options().trace && scope.routine.name != "event draw") {
+    if (scope.unit.options().trace && !scope.unit.is_compiling_view()) {
         scope.code.emit(Op::log, 0, scope.unit.log(scope.owner));
     }
     const int stops = scope.stops;

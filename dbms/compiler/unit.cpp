@@ -118,9 +118,13 @@ const Routine& Unit::function(const binder::Function& function) {
     });
 }
 
+bool Unit::is_compiling_view() const {
+    return std::ranges::count(in_progress_, "event draw") > 0;
+}
+
 const Routine* Unit::view() {
     const auto draw = program_.events.find("draw");
-    if (draw == program_.events.end() || std::ranges::count(in_progress_, "event draw") > 0) {
+    if (draw == program_.events.end() || is_compiling_view()) {
         return nullptr;
     }
     const Routine& routine = event(draw->second, {});

@@ -63,6 +63,7 @@ public:
     const Routine& function(const binder::Function& function);
     /// The event `draw`; null if there is nothing to draw, or while it is itself being compiled.
     const Routine* view();
+    [[nodiscard]] bool is_compiling_view() const;
     /// The routine that raises the machine's events.
     Entries main_loop();
     /// The number of an entry of Image::logs.

@@ -129,7 +129,7 @@ private:
                 one_of({"s.n", "s.owner.a", "s.owner.owner.n", "links[s, s.b].weight", "links[s.owner, s.n].weight"}),
                 20};
         }
-        const Number a = number(depth - 1);
+        Number a = number(depth - 1);
         switch (pick(9)) {
         case 0: return {fill("nullif(?, ?)", {a.text, maybe(depth - 1).text}), a.bound};
         case 1: return {fill("CASE WHEN ? THEN ? END", {truth(depth - 1), a.text}), a.bound};
