@@ -32,7 +32,7 @@ int roll_dice(std::uint8_t* ram, int count, int sides) {
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wpedantic" // the addresses of labels
 
-int Machine::execute() {
+[[gnu::flatten]] int Machine::execute() {
     // The registers are locals, since a store to RAM might alias any member.
     const Step* const steps = program_->steps().data();
     const Step* step = steps + next_step_;
@@ -46,14 +46,36 @@ int Machine::execute() {
     const auto word_at = [&](int base, std::size_t at) -> int { return load_word(ram + base + 2 * at); };
     const auto bit_at = [&](int base, std::size_t at) -> int { return ram[base + at / 8] >> at % 8 & 1; };
     const auto writable = [&](std::size_t offset) { return ram + ((step->base + offset) & 0xFFFFU); };
-    const auto give = [&](int value) { store_word(ram + step++->to, value); };
+    // These say whether the next step is the one that follows.
+    const auto give = [&](int value) {
+        store_word(ram + step++->to, value);
+        return true;
+    };
     const auto jump_on = [&](bool taken) {
         if (taken) {
             step = steps + step->to;
         } else {
             ++step;
         }
+        return !taken;
     };
+    const auto run_move = [&] { return give(x()); };
+    const auto run_get_byte = [&] { return give(byte_at(step->base, row())); };
+    const auto run_get_word = [&] { return give(word_at(step->base, row())); };
+    const auto run_add = [&] { return give(x() + y()); };
+    const auto run_roll = [&] { return give(roll_dice(ram, x(), y())); };
+    const auto run_set_byte = [&] {
+        *writable(row()) = static_cast<std::uint8_t>(y());
+        return jump_on(false);
+    };
+    const auto run_set_word = [&] {
+        store_word(writable(2 * row()), y());
+        return jump_on(false);
+    };
+    const auto run_jump_equal = [&] { return jump_on(x() == y()); };
+    const auto run_test = [&] { return jump_on(step->within.holds(x())); };
+    const auto run_test_byte = [&] { return jump_on(step->within.holds(byte_at(step->base, row()))); };
+    const auto run_test_word = [&] { return jump_on(step->within.holds(word_at(step->base, row()))); };
     const auto scan = [&](auto element) {
         const Step& loop = *step;
         auto at = static_cast<image::Row>(x());
@@ -73,30 +95,31 @@ int Machine::execute() {
         &&add,           &&subtract,  &&multiply,  &&divide,    &&remainder,   &&minimum,      &&maximum,
         &&equal,         &&less,      &&roll,      &&jump,      &&jump_equal,  &&jump_unequal, &&jump_less,
         &&jump_not_less, &&test,      &&test_byte, &&test_word, &&test_bit,    &&next_row,     &&scan_bytes,
-        &&scan_words,    &&scan_bits, &&call,      &&leave,     &&check_range, &&other};
-    static_assert(handlers.size() == static_cast<std::size_t>(Does::other) + 1);
+        &&scan_words,    &&scan_bits, &&call,      &&leave,     &&check_range, &&other,
+#define PAIR(first, second) &&first##_then_##second,
+#include "dbms/machine/pairs.def"
+#undef PAIR
+    };
 
     for (;; ++count) {
         goto* handlers[static_cast<std::size_t>(step->does)];
     move:
-        give(x());
+        run_move();
         continue;
     get_byte:
-        give(byte_at(step->base, row()));
+        run_get_byte();
         continue;
     get_word:
-        give(word_at(step->base, row()));
+        run_get_word();
         continue;
     get_bit:
         give(bit_at(step->base, row()));
         continue;
     set_byte:
-        *writable(row()) = static_cast<std::uint8_t>(y());
-        ++step;
+        run_set_byte();
         continue;
     set_word:
-        store_word(writable(2 * row()), y());
-        ++step;
+        run_set_word();
         continue;
     set_bit : {
         std::uint8_t& bits = *writable(row() / 8);
@@ -106,7 +129,7 @@ int Machine::execute() {
     }
 
     add:
-        give(x() + y());
+        run_add();
         continue;
     subtract:
         give(x() - y());
@@ -133,14 +156,14 @@ int Machine::execute() {
         give(x() < y() ? 1 : 0);
         continue;
     roll:
-        give(roll_dice(ram, x(), y()));
+        run_roll();
         continue;
 
     jump:
         jump_on(true);
         continue;
     jump_equal:
-        jump_on(x() == y());
+        run_jump_equal();
         continue;
     jump_unequal:
         jump_on(x() != y());
@@ -152,13 +175,13 @@ int Machine::execute() {
         jump_on(x() >= y());
         continue;
     test:
-        jump_on(step->within.holds(x()));
+        run_test();
         continue;
     test_byte:
-        jump_on(step->within.holds(byte_at(step->base, row())));
+        run_test_byte();
         continue;
     test_word:
-        jump_on(step->within.holds(word_at(step->base, row())));
+        run_test_word();
         continue;
     test_bit:
         jump_on(step->within.holds(bit_at(step->base, row())));
@@ -194,6 +217,14 @@ int Machine::execute() {
         }
         ++step;
         continue;
+#define PAIR(first, second)                                                                                            \
+    first##_then_##second : if (run_##first()) {                                                                       \
+        ++count;                                                                                                       \
+        goto second;                                                                                                   \
+    }                                                                                                                  \
+    continue;
+#include "dbms/machine/pairs.def"
+#undef PAIR
     other:
         next_step_ = static_cast<int>(step - steps) + 1;
         if (const int outcome = serve(*step); outcome != goes_on) {
@@ -201,7 +232,6 @@ int Machine::execute() {
             return outcome;
         }
         step = steps + next_step_;
-        continue;
     }
 }
 

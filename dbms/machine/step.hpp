@@ -74,6 +74,9 @@ enum class Does : std::uint8_t {
     /// `op` with the operands `base` and `y`. The places of what it pops are at Program::arguments()[x]; `to` is where
     /// it pushes or jumps to.
     other,
+#define PAIR(first, second) first##_then_##second,
+#include "dbms/machine/pairs.def"
+#undef PAIR
 };
 
 /// The words from `low` up, round the 16 bits: so `x <> 3` is one such stretch as well as `x < 3`.

@@ -78,6 +78,7 @@ public:
         fill_memory();
         fuse_scans();
         shorten_ways_out();
+        fuse_pairs();
         return std::move(out_);
     }
 
@@ -406,6 +407,24 @@ private:
             if (step.does == Does::call && std::next(&step)->does == Does::leave) {
                 step.does = Does::jump;
             }
+        }
+    }
+
+    void fuse_pairs() {
+        static const std::vector<std::array<Does, 3>> pairs{
+#define PAIR(first, second) {Does::first, Does::second, Does::first##_then_##second},
+#include "dbms/machine/pairs.def"
+#undef PAIR
+        };
+        Does next_alone = Does::other;
+        for (std::size_t i = out_.steps.size() - 1; i-- > 0;) {
+            const Does alone = out_.steps[i].does;
+            for (const auto& [first, second, both] : pairs) {
+                if (first == alone && (second == next_alone || second == out_.steps[i + 1].does)) {
+                    out_.steps[i].does = both;
+                }
+            }
+            next_alone = alone;
         }
     }
 

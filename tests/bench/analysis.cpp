@@ -33,7 +33,7 @@ const Benchmark simulated_fights("simulate", [] {
                            program("rpgdb"), world, threads, runs);
     };
     const double python =
-        rate_of("Python", fmt::format("python3 {} {}", bench_file("fight.py"), python_runs), python_runs, 0);
+        rate_of("Python", fmt::format("/usr/bin/python3 {} {}", bench_file("fight.py"), python_runs), python_runs, 0);
     const double one = rate_of("SIMULATE, one thread, over Python", simulate(1), runs, python);
     rate_of("SIMULATE, two threads, over one", simulate(2), runs, one);
 });
