@@ -146,11 +146,11 @@ Wait Player::wait() const {
 
 void Player::settle() {
     constexpr TStates patience = 1200 * one_second;
-    const TStates start = spectrum_.time();
+    const TStates start = spectrum_.busy_time();
     do {
         spectrum_.run_frame();
-        if (spectrum_.time() - start > patience) {
-            throw Crash("the game has not asked for a key in twenty minutes of its time");
+        if (spectrum_.busy_time() - start > patience) {
+            throw Crash("the game has not asked for a key in twenty minutes of work");
         }
     } while (!is_at_title_ && !spectrum_.is_halted());
 }

@@ -9,7 +9,9 @@
 
 #include <algorithm>
 #include <fstream>
+#include <future>
 #include <numeric>
+#include <valarray>
 
 namespace rpgdb::bench {
 namespace {
@@ -54,23 +56,40 @@ const Benchmark play("spectrum", [] {
     add_play(table, "200 zones, a walk with fights, 128K", large);
 });
 
+/// Commands, games, paragraphs and faults. When a game ends, another begins.
+using Tally = std::valarray<std::size_t>;
+
+Tally play_at_random(const image::Image& world, int seed, std::size_t commands, zx::Model model) {
+    Tally tally(4);
+    for (int game = 0; tally[0] < commands; ++game) {
+        Twins twins(world, seed + 100 * game, {}, model);
+        while (tally[0] + twins.commands() < commands && twins.awaiting() != machine::Awaiting::nothing) {
+            twins.play_at_random(1, seed * 1'000'000 + game * 10'000 + twins.inputs());
+        }
+        tally += Tally{static_cast<std::size_t>(twins.commands()), 1, twins.story().size(),
+                       static_cast<std::size_t>(twins.faults())};
+    }
+    return tally;
+}
+
 const Benchmark parity("parity", [] {
     const Table table("Random play of wilds on both machines, compared after every input",
                       {"seeds", "commands", "games", "paragraphs", "faults"});
     const image::Image wilds = test::image_of("wilds");
-    std::array<std::size_t, 4> sums{};
-    for (int seed = 1; seed <= 20; ++seed) {
-        for (int commands = 0, game = 0; commands < 2500; ++game) {
-            Twins twins(wilds, seed + 100 * game, {}, seed == 20 ? zx::Model::with_48k : zx::Model::with_128k);
-            while (commands + twins.commands() < 2500 && twins.awaiting() != machine::Awaiting::nothing) {
-                twins.play_at_random(1, seed * 1'000'000 + game * 10'000 + twins.inputs());
-            }
-            commands += twins.commands();
-            sums = {sums[0] + twins.commands(), sums[1] + 1, sums[2] + twins.story().size(), sums[3] + twins.faults()};
+    constexpr int at_once = 4;
+    Tally sums(4);
+    for (int first = 1; first <= 20; first += at_once) {
+        std::vector<std::future<Tally>> runs;
+        for (int seed = first; seed < first + at_once; ++seed) {
+            runs.push_back(
+                std::async(std::launch::async, play_at_random, std::cref(wilds), seed, 2500, zx::Model::with_128k));
         }
+        for (std::future<Tally>& result : runs) {
+            sums += result.get();
+        }
+        table.add({fmt::format("1 to {}", first + at_once - 1), std::to_string(sums[0]), std::to_string(sums[1]),
+                   std::to_string(sums[2]), std::to_string(sums[3])});
     }
-    table.add(
-        {"20", std::to_string(sums[0]), std::to_string(sums[1]), std::to_string(sums[2]), std::to_string(sums[3])});
 });
 
 /// Lines of prose, as Windows-1251.
