@@ -83,9 +83,10 @@ struct Dice {
 struct Dot {
     Name name;
 };
-/// table[operands]
+/// table[operands], or play.table[operands]
 struct RowOf {
     Name table;
+    bool in_play = false;
 };
 struct Call {
     Name function;

@@ -151,6 +151,11 @@ bool starts_clause(Cursor at, Code word) {
     return at.skip(word) && at->code == code_of("(");
 }
 
+/// What follows the opening bracket.
+bool key_of_row(Cursor& at, Expr& out) {
+    return match(at, (read(expression, out.operands) % ","_t) >> "]"_t);
+}
+
 /// A bare name, a call or a row: `hp`, `abs(x)`, `items[bread]`.
 bool named(Cursor& at, Expr& out) {
     ast::Name word;
@@ -159,7 +164,7 @@ bool named(Cursor& at, Expr& out) {
     }
     if (at.skip(code_of("["))) {
         out.node = ast::RowOf{word};
-        return match(at, (read(expression, out.operands) % ","_t) >> "]"_t);
+        return key_of_row(at, out);
     }
     if (!at.skip(code_of("("))) {
         out.node = std::move(word);
@@ -208,7 +213,15 @@ bool primary(Cursor& at, ExprPtr& out) {
         if (!any_word(at, dot.name)) {
             return false;
         }
-        out = finish({dot, {out}}, begin, at);
+        const auto* owner = std::get_if<ast::Name>(&out->node);
+        Expr next{dot, {out}};
+        if (owner != nullptr && owner->text == "play" && at.skip(code_of("["))) {
+            next = {ast::RowOf{dot.name, true}};
+            if (!key_of_row(at, next)) {
+                return false;
+            }
+        }
+        out = finish(std::move(next), begin, at);
     }
     return true;
 }

@@ -320,13 +320,21 @@ const Table& played_table(const Scope& scope, const ast::Name& name) {
     return scope.catalog().play_table(scope.catalog().table(name));
 }
 
+namespace {
+
+const Table& table_of_row(const Scope& scope, const ast::RowOf& row) {
+    return row.in_play ? played_table(scope, row.table) : scope.catalog().table(row.table);
+}
+
+} // namespace
+
 ExprPtr bind_row_of(const Scope& scope, const ast::Expr& row) {
-    const Table& table = scope.catalog().table(std::get<ast::RowOf>(row.node).table);
+    const Table& table = table_of_row(scope, std::get<ast::RowOf>(row.node));
     const std::vector<ExprPtr> key = key_of_row(scope, table, row);
     if (key.size() != 1) {
         throw Error(row.span, "say which column of this row you want", "add a dot and its name");
     }
-    const bool certain = key.front()->as<Literal>() != nullptr && table.has_named_rows();
+    const bool certain = key.front()->as<Literal>() != nullptr && table.has_named_rows() && !table.in_play;
     return certain ? key.front() : field_or_null(table, key, {table.columns[table.key.front()].name}, row.span);
 }
 
@@ -334,7 +342,7 @@ ExprPtr bind_dot(const Scope& scope, const ast::Expr& dot) {
     const ast::Name& name = std::get<ast::Dot>(dot.node).name;
     const ast::Expr& left = *dot.operands.front();
     if (const auto* row = std::get_if<ast::RowOf>(&left.node)) {
-        const Table& table = scope.catalog().table(row->table);
+        const Table& table = table_of_row(scope, *row);
         return field(scope, table, key_of_row(scope, table, left), name, dot.span);
     }
     if (const auto* owner = std::get_if<ast::Name>(&left.node)) {

@@ -204,12 +204,15 @@ void TableWriter::insert(storage::Row row, std::size_t tag) {
     if (table_.has_named_rows()) {
         note_new_key(std::get<std::string>(row[table_.key.front()]));
     }
-    if (role_ != Role::zones || dangling_.size() > dangling_before) {
+    // The atlas takes in a zone or an encounter as it comes, so that a script of them need not read the map anew.
+    if (role_ == Role::palettes || dangling_.size() > dangling_before) {
         before_change();
     }
+    world_.note_change();
     if (role_ == Role::zones) {
-        world_.note_change();
         world_.atlas().add_zone(std::get<std::string>(row[table_.key.front()]));
+    } else if (role_ == Role::encounters) {
+        world_.atlas().add_encounter(std::get<std::string>(row[table_.key.front()]));
     }
 }
 

@@ -159,8 +159,10 @@ void Atlas::read_all() {
     has_all_cells_ = true;
 }
 
-void Atlas::read_encounters() {
-    for (Statement live(connection_, "SELECT zone, x, y, kind FROM " + encounters_ + " WHERE NOT done AND NOT hidden");
+void Atlas::read_encounters(const std::string* only) {
+    for (Statement live(connection_,
+                        fmt::format("SELECT zone, x, y, kind FROM {} WHERE NOT done AND NOT hidden{}", encounters_,
+                                    only != nullptr ? " AND id = " + text::quote(*only) : ""));
          live.step();) {
         const auto zone = find(live.bytes(0));
         const auto* first = cell_field_names.begin() + static_cast<int>(CellField::enemy);
@@ -169,6 +171,7 @@ void Atlas::read_encounters() {
         if (zone && kind != last && within_zone(live.integer(1)) && within_zone(live.integer(2))) {
             sheets_[*zone].flags.emplace_back(live.integer(2) * zone_side + live.integer(1),
                                               flag_bit(static_cast<CellField>(kind - cell_field_names.begin())));
+            sheets_[*zone].flagged = false;
         }
     }
     has_encounters_ = true;
@@ -267,6 +270,12 @@ void Atlas::rename_zones(const std::unordered_map<std::string, std::string>& new
     }
     connection_.run("UPDATE rpgdb_cells SET zone = substr(zone, 2) WHERE zone < '!'");
     forget();
+}
+
+void Atlas::add_encounter(const std::string& id) {
+    if (has_encounters_) {
+        read_encounters(&id);
+    }
 }
 
 void Atlas::forget_encounters() {

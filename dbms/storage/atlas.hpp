@@ -37,8 +37,10 @@ struct Zone {
     case CellField::x: return offset % zone_side;
     case CellField::y: return offset / zone_side;
     case CellField::byte: return byte;
-    case CellField::wx: return zone.place ? std::optional(zone.place->gx * zone_side + offset % zone_side) : std::nullopt;
-    case CellField::wy: return zone.place ? std::optional(zone.place->gy * zone_side + offset / zone_side) : std::nullopt;
+    case CellField::wx:
+        return zone.place ? std::optional(zone.place->gx * zone_side + offset % zone_side) : std::nullopt;
+    case CellField::wy:
+        return zone.place ? std::optional(zone.place->gy * zone_side + offset / zone_side) : std::nullopt;
     default: return (byte & flag_bit(field)) != 0 ? 1 : 0;
     }
 }
@@ -91,6 +93,7 @@ public:
     void add_zone(const std::string& id);
     void remove_zone(const std::string& id);
     void rename_zones(const std::unordered_map<std::string, std::string>& new_names);
+    void add_encounter(const std::string& id);
     void forget_encounters();
     /// Drops all that it holds, unflushed paint included.
     void forget();
@@ -108,7 +111,7 @@ private:
 
     void read_zones();
     void read_zone_row(const Row& row);
-    void read_encounters();
+    void read_encounters(const std::string* only = nullptr);
     void keep_cells(std::size_t zone, std::string_view blob);
 
     Connection& connection_;
