@@ -74,7 +74,7 @@ double duckdb_time(const test::Scratch& folder, const std::string& sql) {
         return best_time([&] { run(fmt::format("duckdb -bail {} < {}", folder / "duck.db", folder / "duck.sql")); });
     };
     const double once = script_time(1);
-    const int more = once > 0.2 ? 3 : 40;
+    const int more = once > 0.2 ? 3 : once > 0.04 ? 20 : 300;
     return (script_time(1 + more) - once) / more;
 }
 
