@@ -45,11 +45,12 @@ void import_file(query::World& world, const ImportRequest& request, const std::s
         exchange::import_picture(world, file, std::move(bytes),
                                  request.picture.empty() ? path.stem().string() : request.picture, report);
     } else if (!request.language.empty()) {
-        exchange::import_table(world, exchange::decode(file, std::move(bytes), request.encoding),
-                               {"translations", request.renames, {{"lang", session::Language(world, request.language).code()}}}, report);
+        exchange::import_table(
+            world, exchange::decode(file, std::move(bytes), request.encoding),
+            {"translations", request.renames, {{"lang", session::Language(world, request.language).code()}}}, report);
     } else if (!request.table.empty()) {
-        exchange::import_table(world, exchange::decode(file, std::move(bytes), request.encoding), {request.table, request.renames},
-                               report);
+        exchange::import_table(world, exchange::decode(file, std::move(bytes), request.encoding),
+                               {request.table, request.renames}, report);
     } else if (extension == ".bin" || extension == ".raw") {
         exchange::import_map(world, exchange::read_raw_zone(file, bytes), request.zone, request.tiles, report);
     } else if (!request.zone.empty() || extension == ".tmx" || extension == ".tmj") {

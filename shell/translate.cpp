@@ -31,7 +31,8 @@ void list_gaps(const session::Language& language, const session::Language::Phras
 }
 
 /// Gives each text a row that says where it is. A stale row goes if it is blank, or if that is asked for.
-void bring_up_to_date(query::World& world, const session::Language& language, const session::Language::Phrases& stale, bool prune) {
+void bring_up_to_date(query::World& world, const session::Language& language, const session::Language::Phrases& stale,
+                      bool prune) {
     for (const auto& [source, place] : language.asked()) {
         world.connection().run("INSERT INTO translations (lang, source, place) VALUES (?1, ?2, ?3) "
                                "ON CONFLICT DO UPDATE SET place = ?3",
@@ -61,7 +62,8 @@ void run_translate(const TranslateRequest& request) {
         }
         if (const catalog::Table& table = world.catalog().table("translations"); !request.output.empty()) {
             auto languages = exchange::by_language(world.catalog().rows(table));
-            storage::write_file(request.output, exchange::write_table(exchange::language_table(table), languages[language.code()]));
+            storage::write_file(request.output,
+                                exchange::write_table(exchange::language_table(table), languages[language.code()]));
         }
     });
     session.on_note(summary);

@@ -98,7 +98,8 @@ std::vector<Trial::Case> cases_of(query::World& world, Simulation& simulation, c
             words.push_back(*word);
         }
         if (cases.size() * words.size() > most_simulated_cases) {
-            throw Error(variable.span, fmt::format("the variables have more than {} combinations", most_simulated_cases));
+            throw Error(variable.span,
+                        fmt::format("the variables have more than {} combinations", most_simulated_cases));
         }
         if (variable.domain.type.is(catalog::Type::Kind::integer) && !words.empty()) {
             const auto [low, high] = std::minmax_element(words.begin(), words.end());

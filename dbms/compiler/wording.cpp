@@ -56,7 +56,8 @@ std::string worded(const Content& content, const binder::Template& text, const s
     return filled(translation, [&](const std::string& name) {
         const auto found = std::find(names.begin(), names.end(), name);
         if (found == names.end()) {
-            throw Error(text.span, fmt::format("this text has no {{{}}}, which its translation has: {}", name, translation),
+            throw Error(text.span,
+                        fmt::format("this text has no {{{}}}, which its translation has: {}", name, translation),
                         names.empty() ? "write {{ for a brace" : "it has {" + text::join(names, "}, {") + "}");
         }
         return values.at(found - names.begin());

@@ -61,8 +61,9 @@ void Language::require_known() const {
         for (const auto& [file, content] : schemas::files_in("lang/")) {
             codes.emplace(file.substr(0, file.find('.')));
         }
-        throw Error(fmt::format("nothing is translated into '{}'", code_),
-                    fmt::format("there is {}; `rpgdb translate` starts another", text::join({codes.begin(), codes.end()})));
+        throw Error(
+            fmt::format("nothing is translated into '{}'", code_),
+            fmt::format("there is {}; `rpgdb translate` starts another", text::join({codes.begin(), codes.end()})));
     }
 }
 
@@ -90,7 +91,8 @@ Language::Phrases Language::stale() const {
     // A text that no game can reach today, for want of some row, is not stale.
     const catalog::Catalog& catalog = world_.catalog();
     for (const catalog::Table* table : stale.empty() ? std::vector<const catalog::Table*>{} : catalog.tables()) {
-        for (const storage::Row& row : table->name == "translations" ? std::vector<storage::Row>{} : catalog.rows(*table)) {
+        for (const storage::Row& row :
+             table->name == "translations" ? std::vector<storage::Row>{} : catalog.rows(*table)) {
             for (const storage::Value& value : row) {
                 if (const auto* text = std::get_if<std::string>(&value)) {
                     stale.erase(without_returns(*text));
@@ -102,7 +104,8 @@ Language::Phrases Language::stale() const {
     for (const catalog::Definition& each : catalog.definitions().all()) {
         rules += each.kind == catalog::Definition::Kind::remark ? "" : without_returns(each.text);
     }
-    std::erase_if(stale, [&](const auto& phrase) { return rules.find(text::quote(phrase.first)) != std::string::npos; });
+    std::erase_if(stale,
+                  [&](const auto& phrase) { return rules.find(text::quote(phrase.first)) != std::string::npos; });
     return stale;
 }
 
@@ -118,7 +121,9 @@ std::optional<std::string> Language::remark() const {
 
 std::string own_language(query::World& world) {
     const catalog::Table* game = world.catalog().find_table("game");
-    return game == nullptr || !game->find("lang") ? "" : text::lower(storage::to_text(world.connection().value("SELECT lang FROM game")));
+    return game == nullptr || !game->find("lang")
+               ? ""
+               : text::lower(storage::to_text(world.connection().value("SELECT lang FROM game")));
 }
 
 } // namespace rpgdb::session
