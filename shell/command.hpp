@@ -48,6 +48,22 @@ class Failed : public std::exception {};
     return {.names = "WORLD", .target = &path, .help = "A .rpgdb file, or a world's folder", .required = true};
 }
 
+/// Each is in the file of its name.
+[[nodiscard]] Command export_command();
+[[nodiscard]] Command new_command();
+[[nodiscard]] Command play_command();
+[[nodiscard]] Command query_command();
+[[nodiscard]] Command shell_command();
+[[nodiscard]] Command generate_command();
+[[nodiscard]] Command test_command();
+[[nodiscard]] Command check_command();
+[[nodiscard]] Command solve_command();
+[[nodiscard]] Command copy_command();
+[[nodiscard]] Command import_command();
+[[nodiscard]] Command render_command();
+[[nodiscard]] Command merge_command();
+[[nodiscard]] Command translate_command();
+
 /// In the order that help shows them.
 [[nodiscard]] std::vector<Command> commands();
 
