@@ -143,7 +143,7 @@ private:
                 continue;
             }
             bool is_beside = false;
-            for (const auto& [dx, dy] : {std::pair{0, 1}, {1, 0}, {0, -1}, {-1, 0}}) {
+            for (const auto& [dx, dy] : storage::straight_steps) {
                 const auto next = world_.atlas().offset(*spot, dx, dy);
                 is_beside = is_beside || (next && reach.may_touch(*next));
             }
@@ -179,7 +179,7 @@ private:
                 continue;
             }
             bool has_way_out = false;
-            for (const auto& [dx, dy] : {std::pair{0, 1}, {1, 0}, {0, -1}, {-1, 0}}) {
+            for (const auto& [dx, dy] : storage::straight_steps) {
                 const auto next = world_.atlas().offset(spot, dx, dy);
                 has_way_out = has_way_out || (next && reach.may_pass(*next));
             }

@@ -230,7 +230,7 @@ Maybe Reach::distance(const Maybe& from, const Maybe& to) {
     const int square = from_one ? from.low : to.low;
     const Maybe& others = from_one ? to : from;
     int least = may_lie_in(square, others) ? 0 : 2;
-    for (const auto& [dx, dy] : {std::pair{0, 1}, {1, 0}, {0, -1}, {-1, 0}}) {
+    for (const auto& [dx, dy] : storage::straight_steps) {
         least =
             least == 2 && beside(square, dx, dy) != nowhere && may_lie_in(beside(square, dx, dy), others) ? 1 : least;
     }

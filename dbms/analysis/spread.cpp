@@ -6,15 +6,15 @@
 namespace rpgdb::analysis {
 namespace {
 
+using storage::straight_steps;
 using storage::zone_side;
 using storage::zone_size;
 
 constexpr Going reached = 0x8000;
 constexpr unsigned way_shift = 13;
-constexpr std::array<std::pair<int, int>, 4> way_steps{{{0, 1}, {1, 0}, {0, -1}, {-1, 0}}};
 
 constexpr int stride_of(Way way) {
-    const auto [dx, dy] = way_steps[static_cast<int>(way)];
+    const auto [dx, dy] = straight_steps[static_cast<int>(way)];
     return dy * zone_side + dx;
 }
 
@@ -27,7 +27,7 @@ constexpr auto zone_borders = [] {
     std::array<std::uint8_t, zone_size> borders{};
     for (int at = 0; at < zone_size; ++at) {
         for (int way = 0; way < 4; ++way) {
-            const auto [dx, dy] = way_steps[way];
+            const auto [dx, dy] = straight_steps[way];
             if (!storage::within_zone(at % zone_side + dx) || !storage::within_zone(at / zone_side + dy)) {
                 borders[at] = static_cast<std::uint8_t>(borders[at] | 1U << way);
             }
@@ -65,7 +65,8 @@ Spread::Node Spread::across_border(Node node, Way way) {
     const std::size_t index = node / zone_size;
     const auto side = static_cast<std::size_t>(way);
     if (visited_[index].beside[side] == unlinked) {
-        const auto next = ground_.atlas().offset(spot_of(node), way_steps[side].first, way_steps[side].second);
+        const auto next =
+            ground_.atlas().offset(spot_of(node), straight_steps[side].first, straight_steps[side].second);
         const Node first = next ? first_node(next->zone) : off_world;
         visited_[index].beside[side] = first;
     }
@@ -164,7 +165,7 @@ std::vector<Arrival> Spread::route_to(const storage::Spot& goal) {
     std::vector<Arrival> route;
     for (storage::Spot spot = goal; spot != start_;) {
         const Way way = way_to(node);
-        const auto [dx, dy] = way_steps[static_cast<std::size_t>(way)];
+        const auto [dx, dy] = straight_steps[static_cast<std::size_t>(way)];
         const storage::Spot former = ground_.atlas().offset(spot, -dx, -dy).value();
         node = first_nodes_[former.zone] + former.offset();
         route.push_back({std::exchange(spot, former), ground_.costs()[(cells_[node] & max_going) - 1], way});

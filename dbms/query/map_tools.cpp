@@ -9,10 +9,7 @@ namespace {
 
 using storage::Row;
 
-/// North, east, south and west; then the corners.
-constexpr std::array<std::pair<int, int>, 8> compass{
-    {{0, 1}, {1, 0}, {0, -1}, {-1, 0}, {1, 1}, {1, -1}, {-1, -1}, {-1, 1}}};
-constexpr std::size_t straight_ways = 4;
+constexpr std::array<std::pair<int, int>, 4> corner_steps{{{1, 1}, {1, -1}, {-1, -1}, {-1, 1}}};
 
 Generator series(const Row& arguments) {
     const auto last = std::get<std::int64_t>(arguments[1]);
@@ -31,11 +28,16 @@ Generator series(const Row& arguments) {
 Generator neighbours(storage::Atlas& atlas, const Row& arguments) {
     const auto centre = spot_of(atlas, arguments[0]);
     std::vector<Row> rows;
-    for (std::size_t way = 0; centre && way < (arguments[1] == storage::Value(0) ? straight_ways : compass.size());
-         ++way) {
-        if (const auto spot = atlas.offset(*centre, compass[way].first, compass[way].second)) {
-            put_spot(atlas, *spot, rows.emplace_back(3));
+    const auto add = [&](const auto& steps) {
+        for (const auto& [dx, dy] : steps) {
+            if (const auto spot = centre ? atlas.offset(*centre, dx, dy) : std::nullopt) {
+                put_spot(atlas, *spot, rows.emplace_back(3));
+            }
         }
+    };
+    add(storage::straight_steps);
+    if (arguments[1] != storage::Value(0)) {
+        add(corner_steps);
     }
     return generator_of(std::move(rows));
 }
@@ -77,8 +79,8 @@ public:
         }
         const auto [spot, steps] = waiting_.front();
         waiting_.pop_front();
-        for (std::size_t way = 0; way < straight_ways; ++way) {
-            if (const auto next = atlas_.offset(spot, compass[way].first, compass[way].second)) {
+        for (const auto& [dx, dy] : storage::straight_steps) {
+            if (const auto next = atlas_.offset(spot, dx, dy)) {
                 reach(*next, steps + 1);
             }
         }

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace rpgdb::storage {
 
@@ -22,6 +23,9 @@ inline constexpr int max_zones = 16384;
 [[nodiscard]] constexpr std::int64_t zone_of(std::int64_t coordinate) {
     return coordinate / zone_side - (coordinate % zone_side < 0 ? 1 : 0);
 }
+
+/// The (dx, dy) of a step north, east, south and west.
+inline constexpr std::array<std::pair<int, int>, 4> straight_steps{{{0, 1}, {1, 0}, {0, -1}, {-1, 0}}};
 
 /// A zone's bytes, at y * 40 + x. East is +x and north is +y.
 using Cells = std::array<std::uint8_t, zone_size>;
