@@ -6,6 +6,7 @@
 #include "dbms/exchange/merge.hpp"
 #include "dbms/exchange/text_file.hpp"
 #include "dbms/exchange/world_reader.hpp"
+#include "dbms/exchange/zone_text.hpp"
 #include "dbms/machine/script.hpp"
 #include "dbms/session/game.hpp"
 #include "dbms/session/library.hpp"
@@ -13,6 +14,8 @@
 #include "dbms/session/tests.hpp"
 #include "export_zx/host_notes.hpp"
 #include "export_zx/save_slot.hpp"
+#include "grammar/parser.hpp"
+#include "tests/fuzz/mutations.hpp"
 
 #include <csignal>
 #include <sys/time.h>
@@ -20,7 +23,10 @@
 namespace rpgdb::test {
 namespace {
 
-using Reader = void (*)(std::string_view);
+struct Reader {
+    void (*read)(std::string_view);
+    Mutation mutation;
+};
 
 /// One refusal must not hide the readers that come after it.
 void attempt(const std::function<void()>& work) {
@@ -29,6 +35,19 @@ void attempt(const std::function<void()>& work) {
     } catch (const Error&) {
     } catch (const machine::ScriptError&) {
     }
+}
+
+/// Work on a world costs a hundred readings, so each input gets at most one such, by its size.
+void now_and_then(std::string_view input, const std::vector<std::function<void()>>& works) {
+    if (const std::size_t turn = input.size() % (2 * works.size()); turn < works.size()) {
+        attempt(works[turn]);
+    }
+}
+
+/// The input is the base. One side has dropped its second half, and the other has repeated it.
+exchange::Versions versions_of(const Source& base) {
+    const std::size_t half = std::min(base.text.find('\n', base.text.size() / 2), base.text.size());
+    return {base, {"ours", base.text.substr(0, half)}, {"theirs", base.text + base.text.substr(half)}};
 }
 
 void run_rql(query::World& world, std::string_view rql) {
@@ -71,7 +90,23 @@ void play_on(machine::Machine& machine) {
     }
 }
 
+void read_as_world_file(const std::string& path, std::string_view input) {
+    query::World world(session::standard_library());
+    exchange::Reading reading;
+    world.begin(query::Access::write);
+    exchange::read_world(world, {{"world.rql", "-- rpgdb world, format 1\nUSE core;\n"}, {path, std::string(input)}},
+                         reading);
+}
+
 void read_rql(std::string_view input) {
+    // A slip of syntax is refused here, before the statements above it are run once more.
+    const Source source{"input", std::string(input)};
+    for (grammar::Parser parser(source); parser.next();) {
+    }
+    if (input.size() % 16 == 0) {
+        attempt([&] { read_as_world_file("rules/main.rql", input); });
+        attempt([&] { static_cast<void>(merge_scripts(versions_of(source))); });
+    }
     on_small_world([&](query::World& world) {
         const std::uint64_t version = world.catalog().definitions().version();
         run_rql(world, input);
@@ -90,7 +125,7 @@ void read_rql(std::string_view input) {
 /// The manor has menus, riddles, a cursor and doors that change the map.
 struct Manor {
     session::Session session{session::Sample{"manor"}};
-    session::Game game{session.world(), 1, machine::Audience::viewer};
+    session::Game game{session.world(), 1, machine::Audience::reader};
     machine::Snapshot start = game.machine().snapshot();
     session::Save fresh = session::new_game(session.world().catalog(), game.machine().image());
 
@@ -142,37 +177,33 @@ void import_map(const exchange::MapFile& map) {
     });
 }
 
-void read_as_world_file(const std::string& path, std::string_view input) {
-    query::World world(session::standard_library());
-    exchange::Reading reading;
-    world.begin(query::Access::write);
-    exchange::read_world(world, {{"world.rql", "-- rpgdb world, format 1\nUSE core;\n"}, {path, std::string(input)}},
-                         reading);
-}
-
-/// The input is the base. One side has dropped its second half, and the other has repeated it.
-exchange::Versions versions_of(const Source& base) {
-    const std::size_t half = std::min(base.text.find('\n', base.text.size() / 2), base.text.size());
-    return {base, {"ours", base.text.substr(0, half)}, {"theirs", base.text + base.text.substr(half)}};
-}
-
 void read_zone(std::string_view input) {
-    attempt([&] { import_map(exchange::read_raw_zone("input", input)); });
-    const Source source = exchange::decode("input", std::string(input));
-    attempt([&] { import_map(exchange::read_grid(source)); });
-    attempt([&] { read_as_world_file("zones/a1.txt", input); });
-    static_cast<void>(merge_zones(versions_of(source)));
+    std::optional<exchange::MapFile> map;
+    attempt([&] { map = exchange::read_raw_zone("input", input); });
+    attempt([&] {
+        const Source source = exchange::decode("input", std::string(input));
+        attempt([&] { map = exchange::read_grid(source); });
+        static_cast<void>(exchange::read_zone(source));
+        static_cast<void>(merge_zones(versions_of(source)));
+    });
+    if (map) {
+        import_map(*map);
+    }
 }
 
 void read_table(std::string_view input) {
     const Source source = exchange::decode("input", std::string(input));
-    for (const char* table : {"monsters", "encounters", "new_table"}) {
-        on_small_world([&](query::World& world) {
-            exchange::ImportReport report;
-            exchange::import_table(world, source, {table}, report);
-        });
-    }
-    attempt([&] { read_as_world_file("tables/monsters.csv", input); });
+    const auto into = [&](const char* table) {
+        return [&, table] {
+            on_small_world([&](query::World& world) {
+                exchange::ImportReport report;
+                exchange::import_table(world, source, {table}, report);
+            });
+        };
+    };
+    now_and_then(input, {into("monsters"), into("encounters"), into("new_table"), into("zones"), [&] {
+                             read_as_world_file(input.starts_with('s') ? "lang/ru.csv" : "tables/items.csv", input);
+                         }});
     static_cast<void>(merge_tables(versions_of(source)));
 }
 
@@ -185,25 +216,39 @@ void read_tiled(std::string_view input) {
     }
 }
 
-Reader chosen_reader() {
-    const std::map<std::string, Reader> readers{{"rql", read_rql},    {"script", read_script}, {"save", read_save},
-                                                {"disk", read_disk},  {"zone", read_zone},     {"table", read_table},
-                                                {"tiled", read_tiled}};
-    const char* name = std::getenv("RPGDB_READER");
-    static_cast<void>(std::signal(SIGVTALRM, [](int) { storage::interrupt(); }));
+const Reader& chosen_reader() {
+    static const std::map<std::string, Reader> readers{
+        {"rql", {read_rql, change_a_word}},     {"script", {read_script, change_a_word}},
+        {"save", {read_save, change_a_word}},   {"disk", {read_disk, change_in_place}},
+        {"zone", {read_zone, change_in_place}}, {"table", {read_table, change_a_word}},
+        {"tiled", {read_tiled, change_a_word}}};
+    static const char* const name = std::getenv("RPGDB_READER");
     return readers.at(name == nullptr ? "rql" : name);
 }
 
 } // namespace
 } // namespace rpgdb::test
 
-// NOLINTNEXTLINE(readability-identifier-naming)
+// NOLINTBEGIN(readability-identifier-naming)
+
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
-    static const rpgdb::test::Reader read = rpgdb::test::chosen_reader();
     // An input may ask for endless work. It gets Ctrl-C after a while, so only what ignores that is a timeout.
-    const itimerval patience{.it_interval = {.tv_sec = 1}, .it_value = {.tv_sec = 2}};
+    static_cast<void>(std::signal(SIGVTALRM, [](int) { rpgdb::storage::interrupt(); }));
+    const itimerval patience{.it_interval = {.tv_sec = 1}, .it_value = {.tv_sec = 1}};
     setitimer(ITIMER_VIRTUAL, &patience, nullptr);
     rpgdb::storage::clear_interrupt();
-    rpgdb::test::attempt([&] { read({data, size}); });
+    rpgdb::test::attempt([&] { rpgdb::test::chosen_reader().read({data, size}); });
     return 0;
 }
+
+extern "C" std::size_t LLVMFuzzerCustomMutator(char* data, std::size_t size, std::size_t room, unsigned seed) {
+    std::minstd_rand random(seed);
+    if (size == 0 || random() % 3 == 0) {
+        return LLVMFuzzerMutate(data, size, room);
+    }
+    std::string input(data, size);
+    rpgdb::test::chosen_reader().mutation(input, random);
+    return input.copy(data, room);
+}
+
+// NOLINTEND(readability-identifier-naming)
