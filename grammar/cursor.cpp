@@ -70,6 +70,12 @@ Cursor& Cursor::operator++() {
         throw Error(span(), fmt::format("a statement can be {} MiB at most", limits::statement_bytes >> 20U),
                     "split it into several");
     }
+    // The grammar goes back over a few forms, which doubles the work for each that lies within another.
+    constexpr std::size_t rereadings = 32;
+    reading_->reached = std::max(reading_->reached, token_.end);
+    if (++reading_->steps > rereadings * (reading_->reached - within.begin + 1)) {
+        throw Error(span(), "this is nested too intricately to be read", "move part of it into a view or a WITH");
+    }
     passed_begin_ = token_.begin;
     passed_end_ = token_.end;
     token_ = read_token({within.source, token_.end, within.end});

@@ -12,6 +12,9 @@ struct Reading {
     /// From the statement's start to the end of its source.
     Span within;
     int nesting = 0;
+    /// The tokens passed, each as often as it was, and the end of the furthest.
+    std::size_t steps = 0;
+    std::uint32_t reached = 0;
 
     /// The furthest token at which the grammar failed, the one before it, and what would have done instead.
     Token furthest;

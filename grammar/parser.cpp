@@ -41,6 +41,7 @@ Parser::Parser(const Source& source) : reading_{whole(source)} {}
 
 std::optional<ast::Statement> Parser::next() {
     reading_.expected.clear();
+    reading_.steps = 0;
     Cursor at(reading_);
     while (at.skip(code_of(";"))) {
     }
