@@ -139,7 +139,7 @@ void Console::submit(const std::string& text) {
 void Console::enter() {
     const std::string text(text::trim(editor_.text()));
     const std::string word = text::lower(text.substr(0, text.find_last_not_of(';') + 1));
-    if (word == "help" || word == "quit" || word == "exit") {
+    if (word == "help" || word == "quit" || word == "exit" || word == ".exit" || word == "\\q") {
         editor_.set("");
         submit(word == "help" ? ".help" : ".quit");
     } else if (text.starts_with('.') || is_finished(text)) {

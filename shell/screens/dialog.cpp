@@ -121,16 +121,23 @@ bool confirm(Desk& desk, const std::string& question) {
     }
 }
 
+std::string path_from(std::string_view typed) {
+    typed = text::trim(typed);
+    const bool is_quoted = typed.size() > 2 && typed.front() == typed.back() && (typed[0] == '\'' || typed[0] == '"');
+    std::string path(is_quoted ? typed.substr(1, typed.size() - 2) : typed);
+    if (const char* home = std::getenv("HOME"); home != nullptr && path.starts_with("~/")) {
+        path.replace(0, 1, home);
+    }
+    return path;
+}
+
 std::optional<std::string> prompt_for_file(Desk& desk, const std::string& label, const std::string& initial,
                                            const std::string& given) {
     auto path = given.empty() ? prompt(desk, {label, initial}) : given;
     if (!path || text::trim(*path).empty()) {
         return std::nullopt;
     }
-    path = std::string(text::trim(*path));
-    if (const char* home = std::getenv("HOME"); home != nullptr && path->starts_with("~/")) {
-        path->replace(0, 1, home);
-    }
+    path = path_from(*path);
     return access(path->c_str(), F_OK) != 0 || confirm(desk, *path + " exists. Replace it?") ? path : std::nullopt;
 }
 

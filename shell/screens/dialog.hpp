@@ -24,7 +24,9 @@ struct Prompt {
 /// One of a fixed list, narrowed by typing.
 [[nodiscard]] std::optional<std::string> pick(Desk& desk, const std::string& label, const Choices& choices);
 [[nodiscard]] bool confirm(Desk& desk, const std::string& question);
-/// A path to write, with ~ expanded. It asks before it gives that of a file that exists.
+/// Without the quotes around it, and with ~ expanded.
+[[nodiscard]] std::string path_from(std::string_view typed);
+/// A path to write. It asks before it gives that of a file that exists.
 [[nodiscard]] std::optional<std::string> prompt_for_file(Desk& desk, const std::string& label,
                                                          const std::string& initial, const std::string& given = {});
 

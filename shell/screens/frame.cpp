@@ -98,11 +98,12 @@ void Frame::turn() {
         desk_.notice.clear();
     }
     guarded([&] {
+        const std::uint64_t prepared_for = desk_.edition(); // An idle moment may bring in another world altogether.
         if (key.code == ctrl('z')) {
             terminal.lend([] { kill(0, SIGTSTP); });
         } else if (key.code == ctrl('l')) {
             terminal.spoil();
-        } else if (key.code != Key::none && !intercept(key) && !pane().press(key)) {
+        } else if (key.code != Key::none && !intercept(key) && desk_.edition() == prepared_for && !pane().press(key)) {
             fall_back(key);
         }
     });

@@ -12,7 +12,17 @@
 
 namespace rpgdb::screens {
 
+namespace {
+
 using TypeKind = catalog::Type::Kind;
+
+/// A comment at its end would swallow the WHERE that follows.
+std::string without_remark(const std::string& rql) {
+    const std::vector<grammar::Token> tokens = tokens_of({{}, rql});
+    return rql.substr(0, tokens.empty() ? 0 : tokens.back().end);
+}
+
+} // namespace
 
 void Grid::set_value(const std::string& rql) {
     const Origin origin = origin_of(desk_.catalog(), *view_.rows, view_.row, view_.column);
@@ -40,12 +50,12 @@ void Grid::edit() {
     }
     const auto answer = prompt(desk_, asked);
     if (answer && *answer != storage::to_text(value())) {
-        // In brackets, whatever is typed stays one value, and a comment cannot swallow the WHERE.
+        // In brackets, whatever is typed stays one value.
         const bool is_simple = answer->find_first_not_of("0123456789.d") == std::string::npos;
         set_value(is_words          ? text::quote(*answer)
                   : answer->empty() ? "NULL"
                   : is_simple       ? *answer
-                                    : "(" + *answer + ")");
+                                    : "(" + without_remark(*answer) + ")");
     }
 }
 
@@ -149,12 +159,12 @@ bool Grid::act(const Key& key) {
         const catalog::Table& table = referred();
         follow(fmt::format("SELECT * FROM {}{} WHERE {} = {}", type().in_play ? "play." : "",
                            grammar::spell_name(table.name), grammar::spell_name(table.columns[table.key.at(0)].name),
-                           key_literal(value())));
+                           storage::to_literal(value())));
         break;
     }
     case 'w':
         follow(fmt::format("SELECT user_kind, user, place FROM uses WHERE kind = 'key' AND subject = {} AND name = {}",
-                           text::quote(referred().name), key_literal(value())));
+                           text::quote(referred().name), storage::to_literal(value())));
         break;
     case 'm': {
         const storage::Row row = view_.rows->row(view_.row);

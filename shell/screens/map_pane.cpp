@@ -131,6 +131,21 @@ void MapPane::draw(Area area) {
     view_.draw(area, {.lit = &desk_.lit, .stroke = &stroke_, .brush = brush_tile(brush_), .has_cursor = true});
 }
 
+storage::Spot MapPane::find(const std::string& place) {
+    const std::string key = text::lower(place);
+    const storage::Value found =
+        desk_.world().connection().value("SELECT id || ':20:20' FROM zones WHERE id = ?1 UNION ALL SELECT zone || ':' "
+                                         "|| x || ':' || y FROM encounters WHERE id = ?1",
+                                         storage::Row{key});
+    const std::string name = storage::is_null(found) ? key : storage::to_text(found);
+    const auto cell = storage::parse_cell(name);
+    const auto spot = cell ? desk_.atlas().spot(*cell) : std::nullopt;
+    if (!spot) {
+        throw Error(fmt::format("'{}' is not a zone, an encounter or a cell", place), "a cell is written like b2:10:7");
+    }
+    return *spot;
+}
+
 void MapPane::go(std::string place) {
     const auto matches = [&](const std::string& typed) {
         Choices found = matching_keys(desk_.catalog(), "zones", typed, Match::anywhere);
@@ -138,25 +153,13 @@ void MapPane::go(std::string place) {
         found.insert(found.end(), more.begin(), more.end());
         return found;
     };
-    place = text::lower(
-        !place.empty()
-            ? place
-            : prompt(desk_, {.label = "Go to a zone, an encounter or a cell", .choices = matches}).value_or(""));
     if (place.empty()) {
-        return;
+        place = prompt(desk_, {.label = "Go to a zone, an encounter or a cell", .choices = matches}).value_or("");
     }
-    const storage::Value found =
-        desk_.world().connection().value("SELECT id || ':20:20' FROM zones WHERE id = ?1 UNION ALL SELECT zone || ':' "
-                                         "|| x || ':' || y FROM encounters WHERE id = ?1",
-                                         storage::Row{place});
-    const std::string name = storage::is_null(found) ? place : storage::to_text(found);
-    const auto cell = storage::parse_cell(name);
-    const auto spot = cell ? desk_.atlas().spot(*cell) : std::nullopt;
-    if (!spot) {
-        throw Error(fmt::format("'{}' is not a zone, an encounter or a cell", place), "a cell is written like b2:10:7");
+    if (!place.empty()) {
+        view_.go(find(place));
+        seen_ = desk_.result;
     }
-    seen_ = desk_.result;
-    view_.go(*spot);
 }
 
 /// With a step of 0 it stays if the cursor's cell is lit.
@@ -241,6 +244,9 @@ void MapPane::use_mouse(const Key& key) {
 }
 
 bool MapPane::press(const Key& key) {
+    if (key.code == Key::idle) {
+        return true;
+    }
     if (key.code >= Key::press && key.code <= Key::other_press) {
         use_mouse(key);
     } else if (!look_around(key)) {

@@ -16,7 +16,9 @@ public:
     bool press(const Key& key) override;
     [[nodiscard]] std::string hints() const override;
 
-    /// To a cell (b2:10:7), a zone or an encounter. It asks if `place` is empty.
+    /// A place is a cell (b2:10:7), a zone or an encounter. Throws Error for anything else.
+    [[nodiscard]] storage::Spot find(const std::string& place);
+    /// It asks if `place` is empty.
     void go(std::string place);
 
 private:

@@ -11,10 +11,6 @@
 
 namespace rpgdb::screens {
 
-std::string key_literal(const storage::Value& key) {
-    return storage::to_literal(key);
-}
-
 Origin origin_of(const catalog::Catalog& catalog, const ResultSet& rows, int row, int column) {
     const Source source{"query", rows.query};
     const auto statement = grammar::Parser(source).next();
@@ -49,8 +45,9 @@ Origin origin_of(const catalog::Catalog& catalog, const ResultSet& rows, int row
                         fmt::format("add {} to the query", key.name));
         }
         const storage::Value& value = values[item - items.begin()];
+        // In quotes, a key cannot be mistaken for a column.
         return fmt::format("{} = {}", grammar::spell_name(key.name),
-                           key.domain.type.is(catalog::Type::Kind::ref) ? key_literal(value)
+                           key.domain.type.is(catalog::Type::Kind::ref) ? storage::to_literal(value)
                                                                         : to_literal(key.domain.type, value));
     };
     return {grammar::spell_name(table->name), table->columns[stored->column], table->names_rows(stored->column),

@@ -17,7 +17,4 @@ struct Origin {
 /// Throws Error, saying why, if the value is computed or the result lacks its row's key.
 [[nodiscard]] Origin origin_of(const catalog::Catalog& catalog, const ResultSet& rows, int row, int column);
 
-/// A key in quotes, which no column's name can be mistaken for.
-[[nodiscard]] std::string key_literal(const storage::Value& key);
-
 } // namespace rpgdb::screens

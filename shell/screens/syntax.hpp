@@ -13,8 +13,6 @@ namespace rpgdb::screens {
 struct Stretch {
     std::size_t begin = 0;
     std::size_t end = 0;
-
-    [[nodiscard]] bool holds(std::size_t offset) const { return offset >= begin && offset < end; }
 };
 
 [[nodiscard]] std::span<const std::string_view> keywords();

@@ -84,7 +84,9 @@ private:
              }},
             {".map", "[PLACE]  see and paint the map", opening(Tab::map, [this](Text place) { map_.go(place); })},
             {".output", "[FILE]  write the last result", [this](Text path) { grid_.export_rows(path); }},
-            {".play", "[CELL]  play the game", opening(Tab::play, [this](Text cell) { desk_.start_cell = cell; })},
+            {".play", "[PLACE]  play the game",
+             opening(Tab::play,
+                     [this](Text place) { desk_.start_cell = to_text(desk_.atlas().name(map_.find(place))); })},
             {".quit", "leave", [](Text) { throw Closed(); }},
             {".read", "FILE  run a file of RQL", [this](Text path) { read(path); }},
             {".record", "[FILE]  write the play as a script", [this](Text path) { play_.record(path); }},
@@ -111,7 +113,7 @@ private:
         if (path.empty()) {
             throw Error("say which file to read", ".read FILE");
         }
-        desk_.run_file(path);
+        desk_.run_file(path_from(path));
     }
 
     void run_tests(const std::string& only) {

@@ -83,7 +83,7 @@ see 'plain +│ +1600'
 # Ctrl-D leaves, and the history is there the next time.
 keys C-d
 see '\[ended 0\]'
-start "EDITOR='sed -i s/Hello/Welcome/' rpgdb shell w.rpgdb"
+start "HOME=$folder EDITOR='sed -i s/Hello/Welcome/' rpgdb shell w.rpgdb"
 see 'F2 Console'
 keys C-r
 write 'DOUBL'
@@ -101,8 +101,8 @@ see "› SELECT 'Welcome, all'"
 keys C-c
 
 # A file of RQL, and the world's tests.
-printf '\xef\xbb\xbfCREATE TEST rich DO\r\n  ASSERT party.gold > 0;\r\nEND;\r\n' >more.rql
-enter '.read more.rql'
+printf '\xef\xbb\xbfCREATE TEST rich DO\r\n  ASSERT party.gold > 0;\r\nEND;\r\n' >'more tests.rql'
+enter ".read '~/more tests.rql'"
 enter '.test'
 see 'rich: .*assertion failed' '0 of 1 test passed'
 enter '.quit'

@@ -24,7 +24,10 @@ keys Right Enter C-u
 enter '0'
 see '1\.\.9999'
 keys Enter C-u
-enter 'hp * 4'
+enter 'hp) -- all'
+see "unexpected '\\)'"
+keys Enter C-u
+enter 'hp * 4 -- tougher'
 see '│ +48'
 holds w.rpgdb 'SELECT name, hp FROM monsters' $'Bear,30\nOl\' wolf,48'
 

@@ -104,3 +104,17 @@ keys C-d
 see ' 41' '\[ended 0\]'
 start 'rpgdb play w.rpgdb --resume game.save'
 see 'North 0,1'
+
+# Another file takes the world's place while the clock runs and a value is watched.
+open_shell w.rpgdb
+enter '.play nowhere'
+see "'nowhere' is not a zone"
+enter '.play A1'
+see 'North 20,20'
+keys W C-u
+enter 'heroes[scout].name'
+see ' Scout'
+cp w.rpgdb other.rpgdb
+rpgdb query other.rpgdb -c "UPDATE heroes SET name = 'Ranger' WHERE id = scout"
+mv other.rpgdb w.rpgdb
+see ' Ranger' 'North 20,20'
