@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-namespace rpgdb::tests {
+namespace rpgdb::test {
 
 struct RandomRules {
     /// For a world with the travel module: the table `samples`, and rules ON start that fill its columns r0, r1...
@@ -185,4 +185,4 @@ private:
     std::mt19937 engine_;
 };
 
-} // namespace rpgdb::tests
+} // namespace rpgdb::test

@@ -14,7 +14,7 @@ TEST_CASE("random expressions have the same value in SQLite and on both machines
     const char* asked = std::getenv("RPGDB_RANDOM_WORLDS");
     const unsigned long worlds = asked == nullptr ? 12 : std::stoul(asked);
     for (unsigned seed = 1; seed <= worlds; ++seed) {
-        const tests::RandomRules random = tests::RuleGenerator(seed).generate(rules_a_world);
+        const RandomRules random = RuleGenerator(seed).generate(rules_a_world);
         INFO("seed " << seed);
         query::World world(session::standard_library());
         query::Results results;
