@@ -171,6 +171,10 @@ void read_disk(std::string_view input) {
 }
 
 void import_map(const exchange::MapFile& map) {
+    constexpr int largest_side = 200; // A few bytes may rightly make thousands of zones, and teach nothing more.
+    if (std::max(map.width, map.height) > largest_side) {
+        return;
+    }
     on_small_world([&](query::World& world) {
         exchange::ImportReport report;
         exchange::import_map(world, map, "a1", {"other=plain"}, report);
