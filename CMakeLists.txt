@@ -12,13 +12,9 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 
 option(RPGDB_WERROR "Treat the compiler's warnings as errors" OFF)
-option(RPGDB_SANITIZE "With Clang: build everything under ASan and UBSan, and add the target rpgdb-fuzz" OFF)
-if(RPGDB_SANITIZE)
-  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS")
-  add_compile_options(-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
-                      -fno-sanitize-coverage=stack-depth)
-  add_link_options(-fsanitize=address,undefined)
-endif()
+option(RPGDB_SANITIZE "With Clang: build everything under ASan and UBSan" OFF)
+option(RPGDB_FUZZ "The same with libFuzzer's coverage, and add the target rpgdb-fuzz" OFF)
+include(cmake/sanitizers.cmake)
 
 find_package(Boost 1.74 REQUIRED)
 find_package(CLI11 REQUIRED)

@@ -10,15 +10,21 @@ function(rpgdb_tool name folder)
   target_link_libraries(${name} PRIVATE ${ARGN})
 endfunction()
 
+# rpgdb_test(NAME COMMAND...) adds a test, which is skipped if it exits with 77.
+function(rpgdb_test name)
+  add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/isolated ${ARGN})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
+endfunction()
+
 # rpgdb_suite(FOLDER LIBRARY...) makes a Catch2 program of them, and a test that runs it.
 function(rpgdb_suite folder)
   rpgdb_tool(test-${folder} ${folder} Catch2::Catch2WithMain ${ARGN})
   # Tests are mostly assertion macros, which cost far more to optimise than to run.
   target_compile_options(test-${folder} PRIVATE -O0)
-  add_test(NAME ${folder} COMMAND test-${folder})
+  rpgdb_test(${folder} $<TARGET_FILE:test-${folder}>)
 endfunction()
 
-rpgdb_suite(unit rpgdb_session)
+rpgdb_suite(unit rpgdb_session rpgdb_export_zx)
 
 rpgdb_layer(twins z80/harness USES rpgdb_emulator rpgdb_session)
 rpgdb_suite(z80 rpgdb_twins rpgdb_session)
@@ -32,8 +38,7 @@ foreach(text IN LISTS texts)
   file(STRINGS ${text} marks REGEX "^<!-- tested -->$")
   if(marks OR text MATCHES "\\.test$")
     string(REGEX REPLACE "^.*/([^/]+/[^/]+)\\.[a-z]+$" "\\1" name ${text})
-    add_test(NAME ${name} COMMAND test-text ${text})
-    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
+    rpgdb_test(${name} $<TARGET_FILE:test-text> ${text})
   endif()
 endforeach()
 
@@ -43,23 +48,25 @@ foreach(trial IN LISTS trials)
   string(REGEX REPLACE "^.*/([^/]+/[^/]+)\\.rql$" "\\1" name ${trial})
   string(REGEX REPLACE "^modules/.*" "worlds/empty" sample ${name})
   string(REGEX REPLACE "^worlds/([^-]+).*" "\\1" sample ${sample})
-  add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/on-sample $<TARGET_FILE:rpgdb> ${sample} ${trial})
+  rpgdb_test(${name} ${CMAKE_CURRENT_SOURCE_DIR}/on-sample $<TARGET_FILE:rpgdb> ${sample} ${trial})
 endforeach()
 
 # The screens, in tmux.
 file(GLOB scripts CONFIGURE_DEPENDS terminal/*.sh)
 foreach(script IN LISTS scripts)
   get_filename_component(name ${script} NAME_WE)
-  add_test(NAME terminal/${name} COMMAND bash ${script} $<TARGET_FILE:rpgdb>)
+  rpgdb_test(terminal/${name} bash ${script} $<TARGET_FILE:rpgdb>)
 endforeach()
 
-add_test(NAME package COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package ${PROJECT_BINARY_DIR})
-set_tests_properties(package PROPERTIES SKIP_RETURN_CODE 77)
+rpgdb_test(package ${CMAKE_CURRENT_SOURCE_DIR}/package ${PROJECT_BINARY_DIR})
+
+# The longest start first, so that no core idles at the end.
+set_tests_properties(z80 analysis/check analysis/locks files/safety PROPERTIES COST 100)
 
 rpgdb_tool(rpgdb-bench bench rpgdb_session rpgdb_twins SQLite::SQLite3)
 set_target_properties(rpgdb-bench PROPERTIES EXCLUDE_FROM_ALL ON)
 
-if(RPGDB_SANITIZE)
+if(RPGDB_FUZZ)
   rpgdb_tool(rpgdb-fuzz fuzz rpgdb_session rpgdb_export_zx)
   target_link_options(rpgdb-fuzz PRIVATE -fsanitize=fuzzer)
   set_target_properties(rpgdb-fuzz PROPERTIES EXCLUDE_FROM_ALL ON)

@@ -102,10 +102,10 @@ std::string Stage::write(const Block& block) {
 }
 
 std::string Stage::shell(const Block& block) {
-    const Outcome outcome = run_command(
-        fmt::format("cd {} && PATH={}:$PATH SOURCE={} SAMPLES={} LC_ALL=C.UTF-8 bash -ec {} 2>&1 </dev/null",
-                    shell_word(folder_.path()), shell_word(RPGDB_BINARY_DIR), shell_word(RPGDB_SOURCE_DIR),
-                    shell_word(samples_folder), shell_word(block.input)));
+    const Outcome outcome = run_command(fmt::format(
+        "cd {} && PATH={}:$PATH SOURCE={} SAMPLES={} XDG_CACHE_HOME={} LC_ALL=C.UTF-8 bash -ec {} 2>&1 </dev/null",
+        shell_word(folder_.path()), shell_word(RPGDB_BINARY_DIR), shell_word(RPGDB_SOURCE_DIR),
+        shell_word(samples_folder), shell_word(cache_.path()), shell_word(block.input)));
     if (outcome.status != 0 && !block.expected) {
         throw Error(outcome.output);
     }

@@ -1,7 +1,7 @@
 // Runs the blocks of one text test, in order, on one world and in one folder.
 //
 //   world NAME   starts anew from a sample world; until then the world is `empty`
-//   query        RQL, as one transaction. Gives its rows, with two spaces between values, or its error
+//   query        RQL, as one transaction. Gives its rows, with two spaces between values
 //   table        the same, as `rpgdb query` prints it
 //   error        RQL that must fail. Gives the error
 //   file NAME    writes the input to a file in the folder
@@ -44,6 +44,7 @@ private:
 
     std::unique_ptr<session::Session> session_;
     Scratch folder_;
+    Scratch cache_;
 };
 
 } // namespace rpgdb::test

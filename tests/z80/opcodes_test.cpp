@@ -349,7 +349,7 @@ TEST_CASE("A range holds both its ends") {
 }
 
 TEST_CASE("Fuel runs out on the same turn") {
-    const int turns = GENERATE(image::fuel, image::fuel + 1);
+    const int turns = image::fuel + GENERATE(0, 1);
     Draft draft;
     draft.for_rows(turns, [&](int) { draft.code.emit(Op::burn_fuel, draft.text("Endless.")); });
     Twins twins(draft.finish());
