@@ -29,7 +29,7 @@ struct CreateTable {
 };
 
 struct AlterTable {
-    enum class Change : std::uint8_t { add, drop, rename, redefine };
+    enum class Change : std::uint8_t { add, drop, rename, redefine, rename_table };
 
     Name table;
     Change change = Change::add;

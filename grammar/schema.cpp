@@ -58,19 +58,13 @@ bool alter_table(Cursor& at, ast::AlterTable& out) {
     const auto column = [](const auto& rest) { return ("COLUMN"_t >> rest) | rest; };
     const auto definition = read(column_definition, out.column);
     const auto old_name = read(name, out.column.name);
-    const auto whole_table = Step([](Cursor& here) {
-        if (here->code == code_of("TO")) {
-            throw Error(here.span(), "a table cannot be renamed",
-                        "CREATE the new one, INSERT ... SELECT, and DROP the old");
-        }
-        return true;
-    });
     const auto changes = Step([&](Cursor& here) { return redefinition(here, out); });
     return match(at, "TABLE"_t >> read(name, out.table) >>
                          (("ADD"_t >> column(definition) >> set(out.change, Change::add)) |
                           ("ALTER"_t >> column(old_name >> changes) >> set(out.change, Change::redefine)) |
                           ("DROP"_t >> column(old_name) >> set(out.change, Change::drop)) |
-                          ("RENAME"_t >> whole_table >> column(old_name >> after("TO"_t, name, out.new_name)) >>
+                          ("RENAME"_t >> "TO"_t >> read(name, out.new_name) >> set(out.change, Change::rename_table)) |
+                          ("RENAME"_t >> column(old_name >> after("TO"_t, name, out.new_name)) >>
                            set(out.change, Change::rename))));
 }
 

@@ -11,6 +11,18 @@
 #include <unistd.h>
 
 namespace rpgdb::shell {
+namespace {
+
+void print_results(std::string_view text) {
+    const bool written = std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0;
+    if (!written && errno != EPIPE) {
+        storage::heed_interrupt();
+        throw Error("the results could not be written, so nothing has changed");
+    }
+    std::clearerr(stdout);
+}
+
+} // namespace
 
 Option Batch::statements_option(std::string help) {
     return {"-c,--command", &statements, std::move(help), "RQL"};
@@ -31,15 +43,6 @@ void Batch::run(session::Session& session, std::vector<catalog::SourcePtr> sourc
     if (std::any_of(sources.begin(), sources.end(), [](const auto& source) { return grammar::may_write(*source); })) {
         static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
     }
-    const auto print = [](std::string_view text) {
-        const bool written =
-            std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0;
-        if (!written && errno != EPIPE) {
-            storage::heed_interrupt();
-            throw Error("the results could not be written, so nothing has changed");
-        }
-        std::clearerr(stdout);
-    };
     std::string charts;
     if (isatty(STDERR_FILENO) != 0) {
         analysis::simulating().progress = [](std::size_t done, std::size_t total) {
@@ -49,9 +52,13 @@ void Batch::run(session::Session& session, std::vector<catalog::SourcePtr> sourc
         };
         analysis::simulating().chart = [&](const std::string& chart) { charts += "\n" + chart; };
     }
-    session.run(sources, *exchange::formatter(format, print));
+    session.run(sources, *exchange::formatter(format, print_results));
     analysis::simulating().chart = nullptr;
     std::fputs(charts.c_str(), stderr);
+}
+
+void Batch::print(const query::Result& result) const {
+    result.send(*exchange::formatter(format, print_results));
 }
 
 catalog::SourcePtr read_source(const std::string& path) {

@@ -15,6 +15,7 @@ struct Batch {
 
     /// Runs `sources`, and then the statements, as one transaction.
     void run(session::Session& session, std::vector<catalog::SourcePtr> sources = {}) const;
+    void print(const query::Result& result) const;
 };
 
 /// "-" is standard input.

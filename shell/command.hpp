@@ -63,6 +63,7 @@ class Failed : public std::exception {};
 [[nodiscard]] Command render_command();
 [[nodiscard]] Command merge_command();
 [[nodiscard]] Command translate_command();
+[[nodiscard]] Command upgrade_command();
 
 /// In the order that help shows them.
 [[nodiscard]] std::vector<Command> commands();

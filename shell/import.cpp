@@ -1,6 +1,5 @@
 #include "dbms/exchange/import.hpp"
 
-#include "dbms/exchange/formats.hpp"
 #include "dbms/exchange/text_file.hpp"
 #include "dbms/session/language.hpp"
 #include "dbms/storage/files.hpp"
@@ -85,8 +84,7 @@ void run_import(const ImportRequest& request) {
     if (request.dry_run) {
         report.changes = {query::text_headings({"change", "what", "before", "after"})};
         session.rehearse(import_all);
-        report.changes->send(
-            *exchange::formatter(request.batch.format, [](std::string_view text) { fmt::print("{}", text); }));
+        request.batch.print(*report.changes);
         report.notes.emplace_back("This was a dry run; nothing has changed.");
     } else {
         session.transact(session::Access::write, import_all);

@@ -1,4 +1,3 @@
-#include "dbms/exchange/formats.hpp"
 #include "dbms/exchange/table_file.hpp"
 #include "dbms/session/game.hpp"
 #include "dbms/session/language.hpp"
@@ -20,14 +19,14 @@ struct TranslateRequest {
     Batch batch;
 };
 
-void list_gaps(const session::Language& language, const session::Language::Phrases& stale, const std::string& format) {
+void list_gaps(const session::Language& language, const session::Language::Phrases& stale, const Batch& batch) {
     query::Result gaps{query::text_headings({"problem", "place", "source"})};
     for (const auto& [problem, phrases] : {std::pair("missing", &language.missing()), std::pair("stale", &stale)}) {
         for (const auto& [source, place] : *phrases) {
             gaps.rows.push_back({problem, place, source});
         }
     }
-    gaps.send(*exchange::formatter(format, [](std::string_view text) { fmt::print("{}", text); }));
+    batch.print(gaps);
 }
 
 /// Gives each text a row that says where it is. A stale row goes if it is blank, or if that is asked for.
@@ -56,7 +55,7 @@ void run_translate(const TranslateRequest& request) {
         summary = fmt::format("{}: {} missing, {} stale", language.code(),
                               exchange::counted(language.missing().size(), "text"), stale.size());
         if (request.dry_run) {
-            list_gaps(language, stale, request.batch.format);
+            list_gaps(language, stale, request.batch);
         } else {
             bring_up_to_date(world, language, stale, request.prune);
         }

@@ -121,7 +121,7 @@ void Coverage::report(const image::Image& image, const std::vector<char>& was_sa
     std::vector<char> was_passed(marks_.size());
     std::map<std::string, std::vector<std::string>> untold;
     for (std::size_t i = 0; i < image.texts.size(); ++i) {
-        const auto& [content, origin] = image.texts[i];
+        const auto& [content, origin, source] = image.texts[i];
         const std::size_t open = origin.find('[');
         const std::size_t close = origin.rfind("].");
         if (is_mark(content)) {

@@ -187,6 +187,7 @@ ExprPtr cell_part(const Scope& scope, const ExprPtr& cell, const ast::Name& name
 ExprPtr place_named(const Scope& scope, const ast::Name& name) {
     const Table* table = scope.catalog().find_table(name.text);
     if (table != nullptr && table->single_row && catalog::position_in(table->columns)) {
+        scope.context.note(Use::Of::table, table->name, "", name.span);
         return field_or_null(*table, {}, {"cell"}, name.span);
     }
     return cell_of_row(scope, bind_name(scope, name, {Type::ref("encounters")}));
@@ -219,6 +220,7 @@ ExprPtr qualified(const Scope& innermost, const ast::Name& owner, const ast::Nam
         source = find_alias(*scope, owner.text);
     }
     if (ExprPtr column = source == nullptr ? nullptr : source_column(*source, name, span)) {
+        note_qualifier(innermost, *source, owner);
         note_column(innermost, source->table, name);
         return column;
     }
@@ -256,7 +258,17 @@ ExprPtr qualified(const Scope& innermost, const ast::Name& owner, const ast::Nam
     return nullptr;
 }
 
+const Table& table_of_row(const Scope& scope, const ast::RowOf& row) {
+    return row.in_play ? played_table(scope, row.table) : scope.catalog().table(row.table);
+}
+
 } // namespace
+
+void note_qualifier(const Scope& scope, const Source& source, const ast::Name& word) {
+    if (source.table != nullptr && source.table->name == word.text) {
+        scope.context.note(Use::Of::table, word.text, "", word.span);
+    }
+}
 
 std::vector<Type> types_named(const Scope& scope, const ast::Name& name) {
     std::vector<Type> types;
@@ -319,14 +331,6 @@ const Table& played_table(const Scope& scope, const ast::Name& name) {
     }
     return scope.catalog().play_table(scope.catalog().table(name));
 }
-
-namespace {
-
-const Table& table_of_row(const Scope& scope, const ast::RowOf& row) {
-    return row.in_play ? played_table(scope, row.table) : scope.catalog().table(row.table);
-}
-
-} // namespace
 
 ExprPtr bind_row_of(const Scope& scope, const ast::Expr& row) {
     const Table& table = table_of_row(scope, std::get<ast::RowOf>(row.node));

@@ -10,6 +10,9 @@ namespace rpgdb::binder {
 [[nodiscard]] ExprPtr bind_dot(const Scope& scope, const ast::Expr& dot);
 [[nodiscard]] ExprPtr bind_row_of(const Scope& scope, const ast::Expr& row);
 
+/// The word before a dot is a use of the source's table, unless it is an alias.
+void note_qualifier(const Scope& scope, const Source& source, const ast::Name& word);
+
 /// The types of the columns and variables that a word could name.
 [[nodiscard]] std::vector<catalog::Type> types_named(const Scope& scope, const ast::Name& name);
 

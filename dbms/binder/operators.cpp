@@ -145,7 +145,7 @@ ExprPtr bind_cast(const Scope& scope, const ast::Expr& expr, const ast::TypeName
         throw Error(name.span, "CAST takes no range", "least() and greatest() keep a number within one");
     }
     if (type.is(catalog::Type::Kind::ref)) {
-        static_cast<void>(scope.catalog().table(name.table));
+        scope.context.note(Use::Of::table, scope.catalog().table(name.table).name, "", name.table.span);
     }
     const ExprPtr value = bind(scope, *expr.operands.front(), {type});
     if (value->type.is(catalog::Type::Kind::ref) && type.is(catalog::Type::Kind::ref) && value->type != type) {

@@ -95,6 +95,9 @@ private:
         std::vector<std::string> aliases;
         for (const Source* source : scope.sources) {
             aliases.push_back(source->alias);
+            if (item.star_of.text == source->alias) {
+                note_qualifier(scope, *source, item.star_of);
+            }
             for (std::size_t column = 0; column < source->columns.size(); ++column) {
                 const bool merged = std::count(scope.merged.begin(), scope.merged.end(), ColumnOf{source, column}) > 0;
                 if (item.star_of.text.empty() ? !merged : item.star_of.text == source->alias) {

@@ -117,6 +117,25 @@ const Definition* holder_of(const catalog::Catalog& catalog, const Definition& d
     return &definition;
 }
 
+void add_uses(const catalog::Catalog& catalog, const Definition& definition, std::vector<UseInDefinition>& all) {
+    std::vector<Use> uses;
+    Context context(catalog);
+    context.uses = &uses;
+    try {
+        bind_definition(context, definition);
+    } catch (const storage::Interrupted&) {
+        throw;
+    } catch (const Error&) { // The check at the end of the transaction reports it.
+    }
+    const bool is_table = definition.kind == Definition::Kind::table;
+    for (Use& use : uses) {
+        // A CHECK keeps the names that it was written with.
+        if (!is_table || use.of == Use::Of::key || use.subject != definition.name) {
+            all.push_back({is_table ? holder_of(catalog, definition, use.span) : &definition, std::move(use)});
+        }
+    }
+}
+
 } // namespace
 
 Program bind_program(const catalog::Catalog& catalog) {
@@ -160,25 +179,17 @@ void check_tables_and_views(const catalog::Catalog& catalog) {
 std::vector<UseInDefinition> all_uses(const catalog::Catalog& catalog) {
     std::vector<UseInDefinition> all;
     for (const Definition& definition : catalog.definitions().all()) {
-        if (catalog.definitions().find(definition.kind, definition.name) != &definition) {
-            continue;
+        if (catalog.definitions().find(definition.kind, definition.name) == &definition) {
+            add_uses(catalog, definition, all);
         }
-        std::vector<Use> uses;
-        Context context(catalog);
-        context.uses = &uses;
-        try {
-            bind_definition(context, definition);
-        } catch (const storage::Interrupted&) {
-            throw;
-        } catch (const Error&) { // The check at the end of the transaction reports it.
-        }
-        const bool is_table = definition.kind == Definition::Kind::table;
-        for (Use& use : uses) {
-            // A CHECK keeps the names that it was written with.
-            if (!is_table || use.of == Use::Of::key || use.subject != definition.name) {
-                all.push_back({is_table ? holder_of(catalog, definition, use.span) : &definition, std::move(use)});
-            }
-        }
+    }
+    return all;
+}
+
+std::vector<UseInDefinition> uses_around(const catalog::Catalog& catalog, const std::vector<std::string>& names) {
+    std::vector<UseInDefinition> all;
+    for (const Definition* definition : catalog.definitions().mentioning(names)) {
+        add_uses(catalog, *definition, all);
     }
     return all;
 }

@@ -20,5 +20,8 @@ struct UseInDefinition {
 /// What each definition in force names, in the order of the definitions. A definition with a fault, which may yet
 /// be mended before its transaction ends, counts as far as that fault.
 [[nodiscard]] std::vector<UseInDefinition> all_uses(const catalog::Catalog& catalog);
+/// The same, of no more definitions than it takes to find every use of these names.
+[[nodiscard]] std::vector<UseInDefinition> uses_around(const catalog::Catalog& catalog,
+                                                       const std::vector<std::string>& names);
 
 } // namespace rpgdb::binder

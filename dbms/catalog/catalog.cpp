@@ -5,27 +5,34 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace rpgdb::catalog {
 
 Catalog::Catalog(storage::Connection& connection)
     : connection_(connection), definitions_(connection), atlas_(connection), cells_(cells_table()) {}
 
 void Catalog::keep_current() const {
-    if (version_ != definitions_.version()) {
-        version_ = definitions_.version();
+    if (version_ != definitions_.shape_version()) {
+        version_ = definitions_.shape_version();
         tables_.clear();
         play_tables_.clear();
+        references_.clear();
         known_keys_.clear();
     }
 }
 
 Table Catalog::build(const Definition& creation) const {
     Table table = table_of(creation.as<ast::CreateTable>());
-    for (const Definition& each : definitions_.all()) {
-        if (each.kind == Definition::Kind::alteration && each.name == table.name) {
-            alter(table, each.as<ast::AlterTable>());
-        } else if (each.kind == Definition::Kind::index && each.as<ast::CreateIndex>().table.text == table.name) {
-            add_index(table, each.as<ast::CreateIndex>());
+    std::vector<const Definition*> parts = definitions_.named(Definition::Kind::alteration, table.name);
+    std::ranges::copy_if(definitions_.of_kind(Definition::Kind::index), std::back_inserter(parts),
+                         [&](const Definition* each) { return each->as<ast::CreateIndex>().table.text == table.name; });
+    std::ranges::sort(parts, {}, &Definition::place);
+    for (const Definition* each : parts) {
+        if (each->kind == Definition::Kind::alteration) {
+            alter(table, each->as<ast::AlterTable>());
+        } else {
+            add_index(table, each->as<ast::CreateIndex>());
         }
     }
     return table;
@@ -68,15 +75,18 @@ std::vector<const Table*> Catalog::tables() const {
 }
 
 std::vector<Reference> Catalog::references_to(std::string_view table) const {
-    std::vector<Reference> found;
-    for (const Table* user : tables()) {
-        for (std::size_t column = 0; column < user->columns.size(); ++column) {
-            if (user->columns[column].domain.type.table == table && !user->names_rows(column)) {
-                found.push_back({user, column});
+    if (keep_current(); references_.empty()) {
+        for (const Table* user : tables()) {
+            for (std::size_t column = 0; column < user->columns.size(); ++column) {
+                if (const Type& type = user->columns[column].domain.type;
+                    type.is(Type::Kind::ref) && !user->names_rows(column)) {
+                    references_[type.table].push_back({user, column});
+                }
             }
         }
     }
-    return found;
+    const auto found = references_.find(table);
+    return found == references_.end() ? std::vector<Reference>() : found->second;
 }
 
 std::vector<storage::Row> Catalog::rows(const Table& table) const {
@@ -157,6 +167,11 @@ const Table& Catalog::play_table(const Table& table) const {
         }
     }
     return copy;
+}
+
+void Catalog::forget_rows() {
+    known_keys_.clear();
+    atlas_.forget();
 }
 
 void Catalog::forget() {

@@ -16,7 +16,7 @@ struct Reference {
     std::size_t column = 0;
 };
 
-/// Pointers to tables are good until a definition changes.
+/// Pointers to tables are good until the shape of some table changes.
 class Catalog {
 public:
     explicit Catalog(storage::Connection& connection);
@@ -56,7 +56,9 @@ public:
 
     /// After rows were deleted or renamed.
     void forget_keys(const std::string& table) { known_keys_.erase(table); }
-    /// After a rollback, or another program's change.
+    /// After a rollback that has left the definitions as they were.
+    void forget_rows();
+    /// After any other, or another program's change.
     void forget();
 
 private:
@@ -70,10 +72,12 @@ private:
     std::map<std::string, Table, std::less<>> functions_;
     std::optional<std::set<std::string>> play_;
 
-    /// Of the definitions that the next three were made from.
+    /// Of the definitions that the next four were made from.
     mutable std::uint64_t version_ = 0;
     mutable std::map<std::string, Table, std::less<>> tables_;
     mutable std::map<std::string, Table, std::less<>> play_tables_;
+    /// By the table that they refer to. Empty until it is needed.
+    mutable std::map<std::string, std::vector<Reference>, std::less<>> references_;
     mutable std::unordered_map<std::string, std::unordered_set<std::string>> known_keys_;
 };
 

@@ -30,6 +30,20 @@ std::string closed_text(const ast::Statement& statement) {
     return std::string(text::without_bom(text)) + (text.ends_with('\n') ? "" : "\n");
 }
 
+/// Takes the next word off the text; empty if there is none.
+std::string_view take_word(std::string_view& text) {
+    for (std::string_view start = text; !start.empty();) {
+        const std::string_view word = start.substr(0, start.size() - text.size());
+        if (text.empty() || !text::is_name_letter(text::take_letter(text))) {
+            if (!word.empty()) {
+                return word;
+            }
+            start = text;
+        }
+    }
+    return {};
+}
+
 } // namespace
 
 std::string module_file(std::string_view module) {
@@ -79,6 +93,7 @@ std::optional<std::pair<Definition::Kind, ast::Name>> defined_by(const ast::Stat
 
 const ast::Statement& Definition::statement() const {
     if (!statement_) {
+        owner_->number_lines();
         source_ = std::make_shared<const Source>(Source{file, text, first_line_});
         statement_ = grammar::Parser(*source_).next();
     }
@@ -99,10 +114,12 @@ void Definitions::read() const {
     }
     all_.clear();
     by_name_.clear();
-    next_line_.clear();
+    by_word_.reset();
+    has_lines_ = false;
     for (storage::Statement row(connection_, "SELECT place, file, kind, name, text FROM rpgdb_definitions ORDER BY 1");
          row.step();) {
         Definition& each = all_.emplace_back();
+        each.owner_ = this;
         each.place_ = row.integer(0);
         each.file = row.bytes(1);
         each.name = row.bytes(3);
@@ -112,11 +129,40 @@ void Definitions::read() const {
             each.damaged();
         }
         each.kind = static_cast<Kind>(kind - kind_names.begin());
-        int& line = next_line_.try_emplace(each.file, 1).first->second;
-        each.first_line_ = std::exchange(line, line + lines_in(each.text));
         by_name_.emplace(Name{each.kind, each.name}, std::prev(all_.end()));
     }
     has_read_ = true;
+    number_lines();
+}
+
+void Definitions::number_lines() const {
+    if (std::exchange(has_lines_, true)) {
+        return;
+    }
+    next_line_.clear();
+    for (Definition& each : all_) {
+        int& line = next_line_.try_emplace(each.file, 1).first->second;
+        each.first_line_ = std::exchange(line, line + lines_in(each.text));
+    }
+}
+
+void Definitions::index_words(const Definition& definition) const {
+    const Name name{definition.kind == Kind::alteration ? Kind::table : definition.kind, definition.name};
+    const std::string words = text::lower(definition.text);
+    for (std::string_view rest = words; !rest.empty();) {
+        std::vector<Name>& holders = (*by_word_)[std::string(take_word(rest))];
+        if (holders.empty() || holders.back() != name) {
+            holders.push_back(name);
+        }
+    }
+}
+
+void Definitions::note_change(const Definition& definition) {
+    ++version_;
+    shape_version_ += shapes_table(definition.kind) ? 1 : 0;
+    if (by_word_) {
+        index_words(definition);
+    }
 }
 
 const std::list<Definition>& Definitions::all() const {
@@ -167,6 +213,27 @@ std::vector<const Definition*> Definitions::of_kind(Kind kind) const {
     return found;
 }
 
+std::vector<const Definition*> Definitions::mentioning(const std::vector<std::string>& names) const {
+    if (read(); !by_word_) {
+        by_word_.emplace();
+        std::for_each(all_.begin(), all_.end(), [this](const Definition& each) { index_words(each); });
+    }
+    std::set<Name> holders;
+    for (std::string_view name : names) { // A name with no word in it finds the empty word, which ends every text.
+        if (const auto found = by_word_->find(std::string(take_word(name))); found != by_word_->end()) {
+            holders.insert(found->second.begin(), found->second.end());
+        }
+    }
+    std::vector<const Definition*> found;
+    found.reserve(holders.size());
+    for (const auto& [kind, name] : holders) {
+        found.push_back(find(kind, name));
+    }
+    std::erase(found, nullptr);
+    std::sort(found.begin(), found.end(), [](const auto* a, const auto* b) { return a->place_ < b->place_; });
+    return found;
+}
+
 Definitions::Index::iterator Definitions::entry_of(const Definition& definition) {
     auto each = by_name_.lower_bound(Name{definition.kind, definition.name});
     while (&*each->second != &definition) {
@@ -178,6 +245,7 @@ Definitions::Index::iterator Definitions::entry_of(const Definition& definition)
 const Definition& Definitions::add(std::string_view file, Kind kind, std::string name, std::string text) {
     read();
     Definition added;
+    added.owner_ = this;
     added.place_ = all_.empty() ? 1 : all_.back().place_ + 1;
     added.file = file;
     added.kind = kind;
@@ -189,7 +257,7 @@ const Definition& Definitions::add(std::string_view file, Kind kind, std::string
     added.first_line_ = std::exchange(line, line + lines_in(added.text));
     all_.push_back(std::move(added));
     by_name_.emplace(Name{kind, all_.back().name}, std::prev(all_.end()));
-    ++version_;
+    note_change(all_.back());
     return all_.back();
 }
 
@@ -213,15 +281,10 @@ const Definition& Definitions::add(std::string_view file, const ast::Statement& 
 
 void Definitions::rewrite(Definition& definition, std::string text) {
     connection_.run("UPDATE rpgdb_definitions SET text = ? WHERE place = ?", {text, definition.place_});
-    if (const int growth = lines_in(text) - lines_in(definition.text); growth != 0) {
-        for (Definition& later : all_) {
-            later.first_line_ += later.place_ > definition.place_ && later.file == definition.file ? growth : 0;
-        }
-        next_line_[definition.file] += growth;
-    }
+    has_lines_ = has_lines_ && lines_in(text) == lines_in(definition.text);
     definition.text = std::move(text);
     definition.statement_.reset();
-    ++version_;
+    note_change(definition);
 }
 
 void Definitions::edit(const Definition& definition, std::vector<Edit> edits) {
@@ -242,6 +305,14 @@ void Definitions::edit(const Definition& definition, std::vector<Edit> edits) {
     rewrite(own(definition), text + definition.text.substr(copied));
 }
 
+void Definitions::rename(const Definition& definition, std::string name) {
+    connection_.run("UPDATE rpgdb_definitions SET name = ? WHERE place = ?", {name, definition.place_});
+    auto entry = by_name_.extract(entry_of(definition));
+    entry.mapped()->name = entry.key().second = std::move(name);
+    by_name_.insert(std::move(entry));
+    note_change(definition);
+}
+
 void Definitions::remove(const Definition& definition) {
     rewrite(own(definition), "");
     connection_.run("DELETE FROM rpgdb_definitions WHERE place = ?", {definition.place_});
@@ -253,6 +324,7 @@ void Definitions::remove(const Definition& definition) {
 void Definitions::forget() {
     has_read_ = false;
     ++version_;
+    ++shape_version_;
 }
 
 } // namespace rpgdb::catalog

@@ -16,6 +16,8 @@ inline constexpr std::string_view main_file = "rules/main.rql";
 inline constexpr std::string_view world_file = "world.rql";
 [[nodiscard]] std::string module_file(std::string_view module);
 
+class Definitions;
+
 class Definition {
 public:
     /// Those of ast::Kind first. An `alteration` is named after its table. A `remark` is text with no statement.
@@ -40,6 +42,8 @@ public:
     std::string text;
 
     [[nodiscard]] bool in_module() const { return file.starts_with("modules/"); }
+    /// Grows in the order that they were made.
+    [[nodiscard]] std::int64_t place() const { return place_; }
     /// Parsed on first use. Its spans point into where it was typed if that is still known, and else into `file`.
     [[nodiscard]] const ast::Statement& statement() const;
 
@@ -56,6 +60,7 @@ private:
     friend class Definitions;
     [[noreturn]] void damaged() const;
 
+    const Definitions* owner_ = nullptr;
     std::int64_t place_ = 0;
     int first_line_ = 1;
     mutable SourcePtr source_;
@@ -64,6 +69,10 @@ private:
 
 [[nodiscard]] constexpr Definition::Kind kind_of(ast::Kind kind) {
     return static_cast<Definition::Kind>(kind);
+}
+
+[[nodiscard]] constexpr bool shapes_table(Definition::Kind kind) {
+    return kind == Definition::Kind::table || kind == Definition::Kind::alteration || kind == Definition::Kind::index;
 }
 
 /// "table", "rule".
@@ -95,6 +104,9 @@ public:
     /// Those in force, by name.
     [[nodiscard]] std::vector<const Definition*> of_kind(Kind kind) const;
     [[nodiscard]] std::vector<std::string> names(Kind kind) const;
+    /// Those in force that may name one of these: all that have it in their text, and perhaps more. A table stands for
+    /// its alterations too. In order.
+    [[nodiscard]] std::vector<const Definition*> mentioning(const std::vector<std::string>& names) const;
 
     /// Keeps a statement of `source`. It takes the place of `replaced`, if that is given.
     const Definition& add(std::string_view file, const ast::Statement& statement, const SourcePtr& source,
@@ -103,16 +115,24 @@ public:
     const Definition& add(std::string_view file, Kind kind, std::string name, std::string text);
     void remove(const Definition& definition);
     void edit(const Definition& definition, std::vector<Edit> edits);
+    /// Files it under another name. Its text is the caller's to edit.
+    void rename(const Definition& definition, std::string name);
 
     /// Grows with every change, and with forget().
     [[nodiscard]] std::uint64_t version() const { return version_; }
+    /// The same, for the changes to the shapes of tables.
+    [[nodiscard]] std::uint64_t shape_version() const { return shape_version_; }
     void forget();
 
 private:
+    friend class Definition;
     using Name = std::pair<Kind, std::string>;
     using Index = std::multimap<Name, std::list<Definition>::iterator>;
 
     void read() const;
+    void number_lines() const;
+    void index_words(const Definition& definition) const;
+    void note_change(const Definition& definition);
     Index::iterator entry_of(const Definition& definition);
     Definition& own(const Definition& definition) { return *entry_of(definition)->second; }
     void rewrite(Definition& definition, std::string text);
@@ -123,6 +143,11 @@ private:
     mutable Index by_name_;
     /// For each file, the line that its next definition starts on.
     mutable std::map<std::string, int, std::less<>> next_line_;
+    /// Whether that, and each definition's first line, are up to date.
+    mutable bool has_lines_ = false;
+    /// By word, in small letters. It is made on first use, and never loses an entry.
+    mutable std::optional<std::unordered_map<std::string, std::vector<Name>>> by_word_;
+    std::uint64_t shape_version_ = 0;
     std::uint64_t version_ = 0;
 };
 

@@ -260,6 +260,7 @@ void alter(Table& table, const ast::AlterTable& statement) {
             check.owner = check.owner == column.name.text ? statement.new_name.text : check.owner;
         }
         break;
+    case ast::AlterTable::Change::rename_table: break; // It rewrites the table's definitions, and is not kept itself.
     }
 }
 

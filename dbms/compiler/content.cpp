@@ -238,6 +238,7 @@ int Content::phrase(std::string_view source, const std::string& origin) {
     }
     const int number = text(plain + '\0', origin);
     texts_[number - 1].content = std::move(shown);
+    texts_[number - 1].source = std::move(plain);
     return number;
 }
 

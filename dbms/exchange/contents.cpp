@@ -5,11 +5,20 @@
 
 namespace rpgdb::exchange {
 
-Contents::Contents(query::World& world) : texts(texts_of(world)) {
-    for (const catalog::Table* table : world.catalog().tables()) {
-        tables[table->name] = {catalog::names_of(table->columns), world.catalog().rows(*table)};
+Contents::Contents(query::World& world, const std::optional<Names>& only) {
+    const catalog::Catalog& catalog = world.catalog();
+    if (!only) {
+        texts = texts_of(world);
     }
-    world.atlas().flush();
+    for (const std::string& name : only ? std::vector(only->begin(), only->end())
+                                        : catalog.definitions().names(catalog::Definition::Kind::table)) {
+        if (const catalog::Table* table = catalog.find_table(name)) {
+            tables[name] = {catalog::names_of(table->columns), catalog.rows(*table)};
+        }
+    }
+    if (only && !only->contains("rpgdb_cells")) {
+        return;
+    }
     for (storage::Statement zone(world.connection(), "SELECT zone, cells FROM rpgdb_cells"); zone.step();) {
         zones[std::string(zone.bytes(0))] = storage::unpack_cells(zone.bytes(1));
     }
@@ -39,9 +48,9 @@ Rows Contents::rows(const catalog::Table& table) const {
 
 Names differing_tables(query::World& world, const Contents& wanted, const Contents& found) {
     Names names;
-    for (const catalog::Table* table : world.catalog().tables()) {
-        if (!found.tables.contains(table->name) || found.rows(*table) != wanted.tables.at(table->name).rows) {
-            names.insert(table->name);
+    for (const auto& [name, table] : wanted.tables) {
+        if (!found.tables.contains(name) || found.rows(world.catalog().table(name)) != table.rows) {
+            names.insert(name);
         }
     }
     if (found.zones != wanted.zones) {

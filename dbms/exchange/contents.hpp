@@ -7,7 +7,7 @@
 namespace rpgdb::exchange {
 
 using Rows = std::vector<storage::Row>;
-using Names = std::set<std::string>;
+using Names = std::set<std::string, std::less<>>;
 
 struct Contents {
     struct Table {
@@ -18,7 +18,8 @@ struct Contents {
     };
 
     Contents() = default;
-    explicit Contents(query::World& world);
+    /// Of all tables, or of those that SQLite calls by these names.
+    Contents(query::World& world, const std::optional<Names>& only);
 
     /// The definitions, by file.
     [[nodiscard]] static Files texts_of(query::World& world);
@@ -34,7 +35,7 @@ struct Contents {
     std::map<std::string, storage::Cells> zones;
 };
 
-/// The tables of `world`, "geo" among them, whose rows are not the same in the two.
+/// The tables of `wanted`, "geo" among them, whose rows are not the same in the two.
 [[nodiscard]] Names differing_tables(query::World& world, const Contents& wanted, const Contents& found);
 
 /// `filed`, with the changes that lead from `whole` to `now`. A row that only `whole` and `now` have stays out.

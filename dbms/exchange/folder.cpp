@@ -127,17 +127,19 @@ Files read_world_files(const fs::path& root) {
     return files;
 }
 
+std::vector<std::string> paths_of(const Files& files) {
+    std::vector<std::string> paths;
+    for (const auto& [path, content] : files) {
+        paths.push_back(path);
+    }
+    return paths;
+}
+
 /// The paths that one of the two lacks, or holds with another content.
 std::vector<std::string> differences(const Files& a, const Files& b) {
-    std::set<std::string> paths;
-    for (const auto& [one, other] : {std::pair(&a, &b), std::pair(&b, &a)}) {
-        for (const auto& [path, content] : *one) {
-            if (const auto found = other->find(path); found == other->end() || found->second != content) {
-                paths.insert(path);
-            }
-        }
-    }
-    return {paths.begin(), paths.end()};
+    Files unmatched;
+    std::set_symmetric_difference(a.begin(), a.end(), b.begin(), b.end(), std::inserter(unmatched, unmatched.end()));
+    return paths_of(unmatched);
 }
 
 /// The files at those of `paths` that it has.
@@ -158,19 +160,33 @@ void put_files(const fs::path& root, const Files& files) {
     }
 }
 
+/// The files that are there, of those at these paths.
+Files read_part(const fs::path& root, const std::vector<std::string>& paths) {
+    Files part;
+    for (const std::string& path : paths) {
+        fs::path place = root;
+        const auto is_folder = [&](const fs::path& name) {
+            return is_present(place /= name, fs::file_type::directory);
+        };
+        if (std::ranges::all_of(fs::path(path).parent_path(), is_folder) &&
+            is_present(root / path, fs::file_type::regular)) {
+            part[path] = storage::read_file(root / path);
+        }
+    }
+    return part;
+}
+
 /// A file that was changed by hand after a write was cut short must not be lost to that write.
 void finish_commit(const fs::path& root) {
     const fs::path commit = root / commit_folder;
     if (!is_present(commit, fs::file_type::directory)) {
         return;
     }
-    const Files present = read_world_files(root);
     const Files writes = read_world_files(commit / "write");
-    const Files erasures = read_world_files(commit / "erase");
-    std::vector<std::string> paths = differences(writes, {});
-    const std::vector<std::string> erased = differences(part_of(present, differences(erasures, {})), {});
+    std::vector<std::string> paths = paths_of(writes);
+    const std::vector<std::string> erased = paths_of(read_part(root, paths_of(read_world_files(commit / "erase"))));
     paths.insert(paths.end(), erased.begin(), erased.end());
-    const auto changed = differences(part_of(present, paths), part_of(read_world_files(commit / "before"), paths));
+    const auto changed = differences(read_part(root, paths), part_of(read_world_files(commit / "before"), paths));
     if (!changed.empty()) {
         throw Error(
             fmt::format("a write to {} was cut short, and {} changed since", root.string(), some_of(changed)),
@@ -216,7 +232,7 @@ void prepare_commit(const fs::path& root, const Files& before, const Files& afte
     put_files(pending / "before", before);
     put_files(pending / "erase", erasures);
     put_files(pending / "write", after);
-    for (const auto& [path, content] : part_of(before, differences(after, {}))) {
+    for (const auto& [path, content] : part_of(before, paths_of(after))) {
         fs::permissions(pending / "write" / path, fs::status(root / path).permissions());
     }
 }

@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <list>
 #include <set>
 
 namespace rpgdb::exchange {
@@ -29,6 +30,7 @@ struct ScriptParts {
             while (!texts.emplace(name, statement->as_typed.text()).second) {
                 name += ' ';
             }
+            places[name] = order.size();
             order.push_back(std::move(name));
         }
         texts[""] = parser.rest().text();
@@ -39,7 +41,7 @@ struct ScriptParts {
         auto old = base.order.begin();
         for (std::string& name : order) {
             if (base.texts.contains(name)) {
-                old = std::find(base.order.begin(), base.order.end(), name) + 1;
+                old = base.order.begin() + static_cast<std::ptrdiff_t>(base.places.at(name)) + 1;
             } else if (nameless.contains(name)) {
                 old = std::find_if(old, base.order.end(), [&](const std::string& each) {
                     return base.nameless.contains(each) || texts.contains(each);
@@ -57,6 +59,8 @@ struct ScriptParts {
     }
 
     std::vector<std::string> order;
+    /// In `order`, as it was read.
+    std::map<std::string, std::size_t> places;
     std::set<std::string> nameless;
     /// What follows the last statement has the empty name.
     std::map<std::string, std::string_view> texts;
@@ -121,15 +125,19 @@ Merged merge_scripts(const Versions& versions) {
     const bool they_moved = shared_order(theirs) != shared_order(base);
     const ScriptParts& leader = they_moved ? theirs : ours;
     const ScriptParts& follower = they_moved ? ours : theirs;
-    std::vector<std::string> order = leader.order;
+    std::list<std::string> order;
+    std::map<std::string_view, std::list<std::string>::iterator> places;
+    for (const std::string& name : leader.order) {
+        places[name] = order.insert(order.end(), name);
+    }
     auto place = order.begin();
     for (const std::string& name : follower.order) {
         if (leader.texts.contains(name)) {
-            place = std::find(order.begin(), order.end(), name) + 1;
+            place = std::next(places.at(name));
         } else {
             place = std::find_if(place, order.end(),
                                  [&](const std::string& each) { return follower.texts.contains(each); });
-            place = order.insert(place, name) + 1;
+            order.insert(place, name);
         }
     }
     order.emplace_back();

@@ -202,6 +202,13 @@ std::string write_table(const catalog::Table& table, const std::vector<storage::
     return text;
 }
 
+bool fits(const Source& file, const catalog::Table& table) {
+    const Sheet sheet(file, catalog::names_of(table.columns));
+    const auto found = static_cast<std::size_t>(std::ranges::count_if(
+        table.columns, [&](const catalog::Column& column) { return sheet.find(column.name).has_value(); }));
+    return found == sheet.header().fields.size() && found * 2 >= table.columns.size();
+}
+
 std::string rewrite_table(const Source& file, const catalog::Table& table, const std::vector<storage::Row>& rows,
                           const std::set<std::string>& wanted) {
     Sheet sheet(file, catalog::names_of(table.columns));

@@ -45,6 +45,9 @@ private:
 /// A header, and a line for each row.
 [[nodiscard]] std::string write_table(const catalog::Table& table, const std::vector<storage::Row>& rows);
 
+/// Whether each field of the file's header is a column of the table, and it has most of them.
+[[nodiscard]] bool fits(const Source& file, const catalog::Table& table);
+
 /// The file, made to hold `rows` with as few changes as can be: its order, comments, dialect and spellings stay.
 /// It gains the columns in `wanted`, and those where some row does not have the default.
 [[nodiscard]] std::string rewrite_table(const Source& file, const catalog::Table& table,

@@ -116,7 +116,7 @@ std::string Upsert::finish() {
         faults_.add(place_(fault));
     }
     faults_.raise();
-    world_.catalog().definitions().forget(); // So the world drops its own writers, which have not seen these rows.
+    world_.forget_writers();
     return fmt::format("{}: {} added, {} changed, {} the same", table().name, counted(added_, "row"),
                        change_tags_.size(), kept_);
 }

@@ -18,7 +18,7 @@ public:
     [[nodiscard]] const storage::Row* find(const storage::Row& row) const;
 
     void put(storage::Row row, std::size_t tag);
-    /// Throws all the faults that there have been. Gives a line that counts the rows. Pointers to tables go stale.
+    /// Throws all the faults that there have been. Gives a line that counts the rows.
     std::string finish();
 
 private:

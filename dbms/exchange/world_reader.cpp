@@ -1,13 +1,11 @@
 #include "dbms/exchange/world_reader.hpp"
 
-#include "dbms/exchange/module_seeds.hpp"
 #include "dbms/exchange/numbers.hpp"
+#include "dbms/exchange/script_reader.hpp"
 #include "dbms/exchange/table_file.hpp"
 #include "dbms/exchange/text_file.hpp"
 #include "dbms/exchange/zone_text.hpp"
 #include "dbms/storage/world_file.hpp"
-#include "grammar/overloaded.hpp"
-#include "grammar/parser.hpp"
 #include "grammar/text.hpp"
 
 #include <fmt/core.h>
@@ -34,15 +32,6 @@ void check_format(std::string_view text) {
     }
 }
 
-/// The table that must exist before a definition can run.
-const ast::Name* table_needed(const ast::Statement& statement) {
-    if (const auto* alteration = std::get_if<ast::AlterTable>(&statement.node)) {
-        return &alteration->table;
-    }
-    const auto* index = std::get_if<ast::CreateIndex>(&statement.node);
-    return index == nullptr ? nullptr : &index->table;
-}
-
 class WorldReader {
 public:
     WorldReader(query::World& world, const Files& files, Reading& reading)
@@ -53,56 +42,55 @@ public:
         if (holds_copies(files_)) {
             world_.library.find = [&](const std::string& name) { return seeds_.put_aside(name, find(name)); };
         }
-        read_definitions();
+        statements_ = read_scripts(world_, files_, seeds_, reading_);
         world_.library.find = find;
-        for (const auto& [path, content] : on_shelf("tables/")) {
-            faults_.attempt({}, [&, &path = path, &content = content] { read_table(path, *content); });
-        }
-        seeds_.restore();
-        for (const auto& [path, content] : on_shelf("lang/")) {
-            faults_.attempt({}, [&, &path = path, &content = content] {
-                Filling& file = open(path, catalog_.table("translations"), path, *content);
-                storage::Row blank = file.writer.defaults();
-                blank.front() = subject_of(path);
-                fill(file, blank);
-            });
-        }
-        read_art();
-        for (const auto& [path, content] : on_shelf("zones/")) {
-            faults_.attempt({}, [&, &path = path, &content = content] {
-                if (!zones_.emplace(subject_of(path), read_zone(decode(path, *content))).second) {
-                    throw Error(path + " differs from another file's name by capitals alone", "remove one");
+        read_rows();
+        // The rows of modules were checked against rows that a file may since have replaced.
+        for (const auto& [name, file] : fillings_) {
+            for (const catalog::Reference& reference : catalog_.references_to(name)) {
+                if (!fillings_.contains(reference.table->name)) {
+                    check_column(*reference.table, reference.column, file.source.name);
                 }
-            });
+            }
         }
         faults_.raise();
-        place_zones();
-        seeds_.run_late();
-        if (reading_.before_statements) {
-            reading_.before_statements();
+    }
+
+    bool reread(const Revision& revision) {
+        if (lacks_a_copy(catalog_, files_)) {
+            return false;
         }
-        for (const Waiting& each : statements_) {
-            reading_.running = each.table;
-            world_.run(each.statement, each.source, unused_, each.source->name);
-            place_zones();
+        bool reads_scripts = revision.had_statements;
+        std::map<std::string, std::vector<std::string>> old_keys;
+        for (chosen_.emplace(); const std::string& path : revision.changed) {
+            chosen_->insert(stem_of(path));
+            reads_scripts = reads_scripts || path.starts_with("rules/");
+            if (path.starts_with("tables/")) {
+                old_keys[subject_of(path)] = catalog_.keys(subject_of(path));
+            }
         }
-        reading_.running.clear();
-        check_references();
+        if (revision.had_statements || old_keys.contains("zones")) {
+            chosen_->insert("zones/");
+        }
+        if (reads_scripts) {
+            auto statements = reread_scripts(world_, files_);
+            if (!statements) {
+                return false;
+            }
+            statements_ = std::move(*statements);
+        }
+        read_rows();
+        faults_.raise();
+        const bool keeps_keys = !revision.had_statements && std::ranges::all_of(old_keys, [&](const auto& old) {
+            return std::ranges::includes(catalog_.keys(old.first), old.second);
+        });
+        if (!keeps_keys) {
+            world_.doubt_definitions();
+        }
+        return keeps_keys || !storage::Statement(world_.connection(), "PRAGMA foreign_key_check").step();
     }
 
 private:
-    struct Script {
-        catalog::SourcePtr source;
-        grammar::Parser parser;
-        std::optional<ast::Statement> next;
-    };
-
-    struct Waiting {
-        catalog::SourcePtr source;
-        ast::Statement statement;
-        std::string table;
-    };
-
     /// A table's file, kept until its references can be checked.
     struct Filling {
         Filling(query::World& world, const catalog::Table& table, Source file)
@@ -115,92 +103,50 @@ private:
         ColumnMatch match;
     };
 
-    [[nodiscard]] std::vector<std::pair<std::string, const std::string*>> on_shelf(std::string_view shelf) const {
-        std::vector<std::pair<std::string, const std::string*>> found;
-        for (auto file = files_.lower_bound(shelf); file != files_.end() && file->first.starts_with(shelf); ++file) {
-            found.emplace_back(file->first, &file->second);
-        }
-        return found;
-    }
-
-    /// A file that alters a table of a later file waits for it.
-    void read_definitions() {
-        auto paths = on_shelf("rules/");
-        std::stable_partition(paths.begin(), paths.end(),
-                              [](const auto& each) { return each.first != catalog::main_file; });
-        paths.emplace(paths.begin(), catalog::world_file, &files_.find(catalog::world_file)->second);
-        std::list<Script> scripts;
-        for (const auto& [path, content] : paths) {
-            const auto source = std::make_shared<const Source>(Source{path, *content});
-            Script& script = scripts.emplace_back(Script{source, grammar::Parser(*source)});
-            script.next = script.parser.next();
-        }
-        const auto is_ready = [&](const Script& script) {
-            const ast::Name* table = script.next ? table_needed(*script.next) : nullptr;
-            return table == nullptr || catalog_.definitions().find(catalog::Definition::Kind::table, table->text);
-        };
-        while (!scripts.empty()) {
-            auto script = std::find_if(scripts.begin(), scripts.end(), is_ready);
-            script = script == scripts.end() ? scripts.begin() : script;
-            if (script->next) {
-                take(script->source, *script->next);
-                script->next = script->parser.next();
-            } else {
-                keep_remark(script->source->name, "", script->parser.rest().text());
-                scripts.erase(script);
+    template <class Read>
+    void read_shelf(const std::string& shelf, Read read) {
+        for (const Files::value_type* file : on_shelf(files_, shelf)) {
+            if (!chosen_ || chosen_->contains(shelf) || chosen_->contains(stem_of(file->first))) {
+                faults_.attempt({}, [&] { read(file->first, file->second); });
             }
         }
-        if (catalog_.definitions().find(catalog::Definition::Kind::table, "zones") == nullptr) {
-            throw Error(fmt::format("{} uses no core module", catalog::world_file), "add: USE core;");
-        }
     }
 
-    void keep_remark(const std::string& file, std::string name, std::string_view text) {
-        if (!text.empty()) {
-            catalog_.definitions().add(file, catalog::Definition::Kind::remark, std::move(name), std::string(text));
+    /// Steps 2 and 3. The faults of references are left for the caller to raise.
+    void read_rows() {
+        read_shelf("tables/", [&](const auto& path, const auto& content) { read_table(path, content); });
+        seeds_.restore();
+        read_shelf("lang/", [&](const auto& path, const auto& content) { read_language(path, content); });
+        read_shelf("art/", [&](const auto& path, const auto& content) { read_picture(path, content); });
+        read_shelf("zones/", [&](const auto& path, const auto& content) {
+            if (!zones_.emplace(subject_of(path), read_zone(decode(path, content))).second) {
+                throw Error(path + " differs from another file's name by capitals alone", "remove one");
+            }
+        });
+        faults_.raise();
+        place_zones();
+        seeds_.run_late();
+        if (reading_.before_statements) {
+            reading_.before_statements();
         }
-    }
-
-    void take(const catalog::SourcePtr& source, const ast::Statement& statement) {
-        const auto keep = [&](std::string_view name) {
-            const std::string_view text = statement.as_typed.text();
-            keep_remark(source->name, std::string(name),
-                        std::string(text) + (statement.span.end == statement.as_typed.end ? ";" : ""));
-        };
-        const auto postpone = [&](const std::string& table) {
-            keep(table);
-            statements_.push_back({source, statement, table});
-        };
-        const auto define = [&] { world_.run(statement, source, unused_, source->name); };
-        std::visit(Overloaded{[&](const ast::Insert& node) { postpone(node.table.name.text); },
-                              [&](const ast::Update& node) { postpone(node.table.name.text); },
-                              [&](const ast::Delete& node) { postpone(node.table.name.text); },
-                              [&](const ast::Assert& /*node*/) { postpone(""); },
-                              [&](const ast::Drop& node) {
-                                  const auto* old =
-                                      catalog_.definitions().find(catalog::kind_of(node.kind), node.name.text);
-                                  reading_.running = dropping_remark;
-                                  if (old != nullptr && !old->in_module()) {
-                                      throw Error(statement.span, "a world's files drop only what a module defines",
-                                                  "remove the definition from " + old->file);
-                                  }
-                                  define();
-                                  keep(std::exchange(reading_.running, {}));
-                              },
-                              [&](const ast::AlterTable& node) {
-                                  seeds_.lift(node);
-                                  define();
-                              },
-                              [&](const auto& /*node*/) {
-                                  const auto* creation = std::get_if<ast::CreateTable>(&statement.node);
-                                  if (!catalog::defined_by(statement) || (creation != nullptr && creation->select)) {
-                                      throw Error(statement.span, "this statement cannot be kept in a world's files",
-                                                  "they hold definitions, INSERT, UPDATE, DELETE and ASSERT; "
-                                                  "`rpgdb query` runs the rest");
-                                  }
-                                  define();
-                              }},
-                   statement.node);
+        world_.atlas().flush();
+        reading_.filed = statements_.empty() ? "" : world_.connection().serialize();
+        query::Results unused;
+        for (const Postponed& each : statements_) {
+            reading_.running = each.table;
+            world_.run(each.statement, each.source, unused, each.source->name);
+            place_zones();
+        }
+        reading_.running.clear();
+        for (auto& [name, file] : fillings_) {
+            for (const query::RowError& fault : file.writer.take_dangling()) {
+                faults_.add(file.match.placed(fault));
+            }
+        }
+        for (const auto& [zone, cells] : zones_) {
+            faults_.add(Error(fmt::format("zones/{}.txt is the map of no zone", zone),
+                              fmt::format("give {} a row in tables/zones.csv", zone)));
+        }
     }
 
     void read_table(const std::string& path, const std::string& content) {
@@ -251,18 +197,24 @@ private:
         }
     }
 
-    void read_art() {
+    void read_language(const std::string& path, const std::string& content) {
+        Filling& file = open(stem_of(path), catalog_.table("translations"), path, content);
+        storage::Row blank = file.writer.defaults();
+        blank.front() = subject_of(path);
+        world_.connection().run("DELETE FROM translations WHERE lang = ?", std::span(blank).first(1));
+        fill(file, blank);
+    }
+
+    void read_picture(const std::string& path, const std::string& png) {
         query::TableWriter& writer = world_.writer(catalog_.table("pictures"));
-        for (const auto& [path, png] : on_shelf("art/")) {
-            storage::Row row = writer.defaults();
-            row[0] = subject_of(path);
-            row[1] = storage::Blob{*png};
-            try {
-                world_.connection().run("DELETE FROM pictures WHERE id = ?", std::span(row).first(1));
-                writer.insert(std::move(row));
-            } catch (const query::RowError& fault) {
-                faults_.add(Error(path + ": " + fault.message(), fault.hint()));
-            }
+        storage::Row row = writer.defaults();
+        row[0] = subject_of(path);
+        row[1] = storage::Blob{png};
+        try {
+            world_.connection().run("DELETE FROM pictures WHERE id = ?", std::span(row).first(1));
+            writer.insert(std::move(row));
+        } catch (const query::RowError& fault) {
+            throw Error(path + ": " + fault.message(), fault.hint());
         }
     }
 
@@ -278,27 +230,6 @@ private:
                                     {storage::pack_cells(zone.second), zone.first});
             return true;
         });
-    }
-
-    void check_references() {
-        for (auto& [name, file] : fillings_) {
-            for (const query::RowError& fault : file.writer.take_dangling()) {
-                faults_.add(file.match.placed(fault));
-            }
-        }
-        // The rows of modules were checked against rows that a file may since have replaced.
-        for (const auto& [name, file] : fillings_) {
-            for (const catalog::Reference& reference : catalog_.references_to(name)) {
-                if (!fillings_.contains(reference.table->name)) {
-                    check_column(*reference.table, reference.column, file.source.name);
-                }
-            }
-        }
-        for (const auto& [zone, cells] : zones_) {
-            faults_.add(Error(fmt::format("zones/{}.txt is the map of no zone", zone),
-                              fmt::format("give {} a row in tables/zones.csv", zone)));
-        }
-        faults_.raise();
     }
 
     void check_column(const catalog::Table& table, std::size_t column, const std::string& path) {
@@ -317,9 +248,10 @@ private:
     catalog::Catalog& catalog_;
     const Files& files_;
     Reading& reading_;
-    query::Results unused_;
     Faults faults_;
-    std::vector<Waiting> statements_;
+    /// If it is set, only the files with these stems, or on these shelves, are read.
+    std::optional<std::set<std::string>> chosen_;
+    std::vector<Postponed> statements_;
     ModuleSeeds seeds_;
     std::map<std::string, Filling> fillings_;
     std::map<std::string, storage::Cells> zones_;
@@ -327,22 +259,36 @@ private:
 
 } // namespace
 
-query::Library with_own_modules(query::Library library, const Files& files) {
-    Files modules(files.lower_bound("modules/"), files.lower_bound("modules0"));
-    library.find = [modules = std::move(modules), standard = library.find](const std::string& name) {
-        const auto own = modules.find(catalog::module_file(name));
-        return own == modules.end() ? standard(name) : query::Module{own->second};
-    };
-    return library;
-}
-
 void read_world(query::World& world, const Files& files, Reading& reading) {
     check_format(files.at(std::string(catalog::world_file)));
     WorldReader(world, files, reading).read();
 }
 
+bool reread_world(query::World& world, const Files& files, const Revision& revision, Reading& reading) {
+    return WorldReader(world, files, reading).reread(revision);
+}
+
 bool holds_copies(const Files& files) {
     return files.contains(catalog::module_file("core"));
+}
+
+bool lacks_a_copy(const catalog::Catalog& catalog, const Files& files) {
+    return holds_copies(files) &&
+           std::ranges::any_of(catalog.definitions().all(), [&](const catalog::Definition& each) {
+               return each.in_module() && !files.contains(each.file);
+           });
+}
+
+std::vector<const Files::value_type*> on_shelf(const Files& files, std::string_view shelf) {
+    std::vector<const Files::value_type*> found;
+    for (auto file = files.lower_bound(shelf); file != files.end() && file->first.starts_with(shelf); ++file) {
+        found.push_back(&*file);
+    }
+    return found;
+}
+
+std::string stem_of(std::string_view path) {
+    return std::string(path.substr(0, path.find('/') + 1)) + subject_of(path);
 }
 
 std::string subject_of(std::string_view path) {

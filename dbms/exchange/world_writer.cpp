@@ -1,12 +1,9 @@
 #include "dbms/exchange/world_writer.hpp"
 
 #include "dbms/exchange/contents.hpp"
-#include "dbms/exchange/folder_cache.hpp"
 #include "dbms/exchange/table_file.hpp"
 #include "dbms/exchange/text_file.hpp"
-#include "dbms/exchange/world_reader.hpp"
 #include "dbms/exchange/zone_text.hpp"
-#include "grammar/parser.hpp"
 #include "grammar/text.hpp"
 
 #include <fmt/core.h>
@@ -16,31 +13,8 @@
 namespace rpgdb::exchange {
 namespace {
 
-/// What some files hold, without the statements of rules/ and with them.
-struct Stages {
-    Contents filed;
-    Contents whole;
-};
-
 bool is_statement(const catalog::Definition& each) {
     return each.kind == catalog::Definition::Kind::remark && !each.name.empty();
-}
-
-Stages read_stages(const query::Library& library, const std::string& folder, const Files& files) {
-    if (query::World cached(library); FolderCache(folder, files).fetch(cached.connection())) {
-        if (const auto& all = cached.catalog().definitions().all();
-            std::none_of(all.begin(), all.end(), is_statement)) {
-            const Contents contents(cached);
-            return {contents, contents};
-        }
-    }
-    query::World world(with_own_modules(library, files));
-    Stages stages;
-    Reading reading{[&] { stages.filed = Contents(world); }};
-    world.begin(query::Access::write);
-    read_world(world, files, reading);
-    stages.whole = Contents(world);
-    return stages;
 }
 
 std::string spent_text(const catalog::Definition& remark, Spent spent) {
@@ -82,24 +56,40 @@ Names retire(query::World& world, Spent spent, Chosen is_chosen) {
 
 class WorldWriter {
 public:
-    /// With no files before, it writes them all.
-    WorldWriter(query::World& world, std::string folder, const Files& before)
-        : world_(world), folder_(std::move(folder)), before_(before), now_(world),
-          old_(before.empty() ? Stages{} : read_stages(world.library, folder_, before)) {
+    /// With no files before, it writes them all. `sheets` are the CSV files whose layout is to stay.
+    WorldWriter(query::World& world, WorldLoader& loader, const Files& before, const Files& sheets)
+        : world_(world), loader_(loader), before_(before), sheets_(sheets) {
         for (const auto& [path, content] : before) {
-            paths_[path.substr(0, path.find('/') + 1) + subject_of(path)] = path;
+            if (const std::string plain = text::lower(path); plain != path) {
+                paths_[plain] = path;
+            }
+        }
+    }
+
+    /// Reads what the files held. Unless statements or definitions are in it, a change touches only what was written.
+    void compare_with_old(Names written) {
+        Reading reading;
+        const auto old = loader_.load(before_, reading);
+        if (reading.filed.empty() && !written.contains("rpgdb_definitions") &&
+            !lacks_a_copy(world_.catalog(), before_)) {
+            only_ = std::move(written);
+        }
+        whole_ = Contents(*old, only_);
+        if (!reading.filed.empty()) {
+            filed_ = Contents(*loader_.make(before_, reading.filed), only_);
         }
     }
 
     Files write(Notes& notes) {
+        now_ = Contents(world_, only_);
         for (Names retired_in;;) {
             draft();
             Reading reading;
             Names wrong;
             std::optional<Error> fault;
             try {
-                wrong = files_ == before_ && !before_.empty() ? differing_tables(world_, now_, old_.whole)
-                                                              : read_back(reading);
+                wrong =
+                    files_ == before_ && !before_.empty() ? differing_tables(world_, now_, whole_) : read_back(reading);
             } catch (const storage::Interrupted&) {
                 throw;
             } catch (const Error& error) {
@@ -129,29 +119,12 @@ public:
     }
 
 private:
-    /// Then the draft is sure to be right, and a stroke of the shell's brush need not wait for it to be read.
-    [[nodiscard]] bool is_only_painted() const {
-        const auto& definitions = world_.catalog().definitions().all();
-        return !before_.empty() && !unseeded_ && now_.tables == old_.whole.tables && now_.texts == old_.whole.texts &&
-               std::none_of(definitions.begin(), definitions.end(), [](const catalog::Definition& each) {
-                   const Source remark{each.file, each.kind == catalog::Definition::Kind::remark ? each.text : ""};
-                   return grammar::Parser(remark).next().has_value();
-               });
-    }
-
     /// Gives the tables that the draft does not hold as they are.
     Names read_back(Reading& reading) {
-        if (is_only_painted()) {
-            FolderCache(folder_, files_).keep(world_.connection());
-            return {};
-        }
-        query::World copy(with_own_modules(world_.library, files_));
-        copy.begin(query::Access::write);
-        read_world(copy, files_, reading);
-        Names wrong = differing_tables(world_, now_, Contents(copy));
-        copy.commit();
-        if (wrong.empty() && !folder_.empty()) {
-            FolderCache(folder_, files_).keep(copy.connection());
+        const auto copy = loader_.load(files_, reading);
+        Names wrong = differing_tables(world_, now_, Contents(*copy, only_));
+        if (wrong.empty() && !before_.empty()) {
+            loader_.keep(files_, *copy, reading);
         }
         return wrong;
     }
@@ -162,28 +135,29 @@ private:
     }
 
     [[nodiscard]] std::string path_of(const std::string& stem, std::string_view extension) const {
-        return paths_.contains(stem) ? paths_.at(stem) : stem + std::string(extension);
+        const std::string plain = stem + std::string(extension);
+        return paths_.contains(plain) ? paths_.at(plain) : plain;
     }
 
     void draft() {
         files_ = before_;
         draft_definitions();
-        for (const auto& [name, table] : old_.whole.tables) {
+        for (const auto& [name, table] : whole_.tables) {
             if (!now_.tables.contains(name)) {
                 files_.erase(path_of("tables/" + name, ".csv"));
             }
         }
-        for (const catalog::Table* table : world_.catalog().tables()) {
-            const Rows filed = old_.filed.rows(*table);
-            const Rows& now = now_.tables.at(table->name).rows;
+        for (const auto& [name, now] : now_.tables) {
+            const catalog::Table& table = world_.catalog().table(name);
+            const Rows filed = (filed_ ? *filed_ : whole_).rows(table);
             const Rows rows =
-                is_outright(table->name) ? now : carried_over(*table, filed, old_.whole.rows(*table), now);
-            if (table->name == "pictures") {
+                !filed_ || is_outright(name) ? now.rows : carried_over(table, filed, whole_.rows(table), now.rows);
+            if (name == "pictures") {
                 draft_art(filed, rows);
-            } else if (table->name == "translations") {
-                draft_languages(language_table(*table), filed, rows);
+            } else if (name == "translations") {
+                draft_languages(language_table(table), filed, rows);
             } else {
-                draft_table(*table, filed, rows);
+                draft_table(table, filed, rows);
             }
         }
         draft_zones();
@@ -192,12 +166,12 @@ private:
     /// Modules are copied all together, as the rows of one that is built in may need those of another.
     void draft_definitions() {
         Files texts = now_.texts;
-        for (const auto& [path, text] : old_.whole.texts) {
+        for (const auto& [path, text] : whole_.texts) {
             texts.try_emplace(path);
         }
         const auto is_changed = [&](const auto& file) {
-            const auto old = old_.whole.texts.find(file.first);
-            return old == old_.whole.texts.end() || old->second != file.second;
+            const auto old = whole_.texts.find(file.first);
+            return old == whole_.texts.end() || old->second != file.second;
         };
         const bool has_dropped = is_outright(std::string(dropping_remark));
         unseeded_ = has_dropped || std::any_of(texts.begin(), texts.end(), [&](const auto& file) {
@@ -213,19 +187,35 @@ private:
         }
     }
 
+    /// The file that a new one is to follow: its own, or that of a table with its columns that is gone, and so has been
+    /// renamed.
+    [[nodiscard]] std::string new_sheet(const std::string& path, const catalog::Table& table, const Rows& rows) const {
+        const std::vector<std::string> columns = catalog::names_of(table.columns);
+        const auto was_its = [&](const Files::value_type* file) {
+            return world_.catalog().find_table(subject_of(file->first)) == nullptr &&
+                   fits(Source{file->first, file->second}, table);
+        };
+        const auto own = sheets_.find(path);
+        const auto shelf = own == sheets_.end() ? on_shelf(sheets_, "tables/") : std::vector{&*own};
+        const auto pattern = own == sheets_.end() ? std::find_if(shelf.begin(), shelf.end(), was_its) : shelf.begin();
+        return pattern == shelf.end()
+                   ? write_table(table, rows)
+                   : rewrite_table({path, (*pattern)->second}, table, rows, {columns.begin(), columns.end()});
+    }
+
     void draft_table(const catalog::Table& table, const Rows& filed, const Rows& rows) {
         const std::string path = path_of("tables/" + table.name, ".csv");
-        const auto old = old_.whole.tables.find(table.name);
-        const bool is_new = old == old_.whole.tables.end();
+        const auto old = whole_.tables.find(table.name);
+        const bool is_new = old == whole_.tables.end();
         if (!before_.contains(path) || is_new) {
             if (is_new || rows != filed || (!rows.empty() && (unseeded_ || is_outright(table.name)))) {
-                files_[path] = write_table(table, rows);
+                files_[path] = new_sheet(path, table, rows);
             }
             return;
         }
         const std::vector<std::string>& columns = now_.tables.at(table.name).columns;
         if (unseeded_ || is_outright(table.name) || rows != filed || old->second.columns != columns) {
-            Names added(columns.begin(), columns.end());
+            std::set<std::string> added(columns.begin(), columns.end());
             for (const std::string& column : old->second.columns) {
                 added.erase(column);
             }
@@ -241,7 +231,7 @@ private:
             const std::string path = path_of("lang/" + code, ".csv");
             const auto old = gone.extract(code);
             if (!before_.contains(path)) {
-                files_[path] = write_table(table, texts);
+                files_[path] = new_sheet(path, table, texts);
             } else if (!old || old.mapped() != texts) {
                 files_[path] = rewrite_table(Source{path, before_.at(path)}, table, texts, {});
             }
@@ -267,32 +257,40 @@ private:
     }
 
     void draft_zones() {
-        for (const auto& [zone, cells] : old_.whole.zones) {
+        for (const auto& [zone, cells] : whole_.zones) {
             if (!now_.zones.contains(zone)) {
                 files_.erase(path_of("zones/" + zone, ".txt"));
             }
         }
         for (const auto& [zone, now] : now_.zones) {
+            if (only_ && whole_.zones.contains(zone) && whole_.zones.at(zone) == now) {
+                continue;
+            }
             const std::string path = path_of("zones/" + zone, ".txt");
             const std::string old_text = before_.contains(path) ? before_.at(path) : "";
             const storage::Cells filed = old_text.empty() ? storage::Cells{} : read_zone(Source{path, old_text});
-            const storage::Cells whole = old_.whole.cells(zone);
+            const storage::Cells whole = whole_.cells(zone);
             storage::Cells cells = now;
             for (int i = 0; i < storage::zone_size && !is_outright("geo"); ++i) {
                 cells[i] = now[i] == whole[i] ? filed[i] : now[i];
             }
-            if (cells != filed || !old_.whole.zones.contains(zone)) {
+            if (cells != filed || !whole_.zones.contains(zone)) {
                 files_[path] = write_zone(cells, line_end_of(old_text));
             }
         }
     }
 
     query::World& world_;
-    std::string folder_;
+    WorldLoader& loader_;
     const Files& before_;
+    const Files& sheets_;
+    /// The tables to look at, if not all.
+    std::optional<Names> only_;
     Contents now_;
-    Stages old_;
-    /// By "tables/items", the path as the designer spelled it.
+    /// What the files held; and if rules/ has statements, what they held without them.
+    Contents whole_;
+    std::optional<Contents> filed_;
+    /// By "tables/items.csv", the path as the designer spelled it, if that has capitals.
     std::map<std::string, std::string> paths_;
     Files files_;
     Names outright_;
@@ -307,13 +305,22 @@ void retire_statements(query::World& world, Spent spent) {
     retire(world, spent, [](const std::string& /*table*/) { return true; });
 }
 
-Files write_world(query::World& world) {
+Files write_world(query::World& world, const WorldLoader& loader, const Files& sheets) {
+    world.atlas().flush();
     Notes none;
-    return WorldWriter(world, "", {}).write(none);
+    WorldLoader apart = loader.apart();
+    return WorldWriter(world, apart, {}, sheets).write(none);
 }
 
-Files rewrite_world(query::World& world, const std::string& folder, const Files& before, Notes& notes) {
-    return WorldWriter(world, folder, before).write(notes);
+Files rewrite_world(query::World& world, WorldLoader& loader, const Files& before, Notes& notes) {
+    world.atlas().flush();
+    Names written = world.connection().take_written();
+    if (written.empty()) {
+        return before;
+    }
+    WorldWriter writer(world, loader, before, before);
+    writer.compare_with_old(std::move(written));
+    return writer.write(notes);
 }
 
 } // namespace rpgdb::exchange

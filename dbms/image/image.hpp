@@ -107,6 +107,8 @@ struct Text {
     std::string content;
     /// Where a designer finds it: "rule night_falls", "items[bread].name".
     std::string origin;
+    /// What it was translated from; empty if it was not.
+    std::string source;
 };
 
 struct Image {

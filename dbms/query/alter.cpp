@@ -43,6 +43,10 @@ void execute(const Call& call, const ast::AlterTable& alteration) {
         throw Error(alteration.table.span, "a cell is one byte, so geo keeps its columns",
                     "`marked` is free for your own use");
     }
+    if (alteration.change == Change::rename_table) {
+        rename_table(call, alteration.table, alteration.new_name);
+        return;
+    }
     catalog::Table after = before;
     alter(after, alteration);
     protect_engine_column(call.catalog(), alteration, before, after);
@@ -52,15 +56,13 @@ void execute(const Call& call, const ast::AlterTable& alteration) {
     if (alteration.change == Change::rename) {
         edits = NameEdits(world, before.name, {{column, alteration.new_name.text}}, binder::Use::Of::column);
     } else if (alteration.change == Change::drop) {
-        refuse_if_used(definitions_using(world, [&](const binder::UseInDefinition& each) {
-            return each.use.of == binder::Use::Of::column && each.use.subject == before.name && each.use.name == column;
-        }));
+        refuse_if_used(definitions_using(call.catalog(), binder::Use::Of::column, before.name, {column}));
     }
 
     world.atlas().flush();
     std::vector<storage::Row> rows = call.catalog().rows(before);
-    // Undo hears of rows that are deleted, but not of those that go with their table.
-    world.connection().script(fmt::format("DELETE FROM {0}; DROP TABLE {0}; {1}", before.sql_name, create_sql(after)));
+    world.connection().drop_table(before.sql_name);
+    world.connection().script(create_sql(after));
     call.catalog().definitions().add(call.file, call.statement, call.source);
     world.doubt_definitions();
 

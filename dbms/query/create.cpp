@@ -31,23 +31,12 @@ void define(const Call& call) {
     call.world.doubt_definitions();
 }
 
-void require_table_name(const Call& call, const ast::Name& name, DefinitionKind rival) {
-    if (name.text.starts_with("rpgdb_") || name.text.starts_with("sqlite_") || name.text == "geo" ||
-        name.text == "play") {
-        throw Error(name.span, fmt::format("the engine keeps the name '{}' for itself", name.text));
-    }
-    if (call.catalog().definitions().find(rival, name.text) != nullptr) {
-        throw Error(name.span, fmt::format("{} is a {} already", name.text, to_text(rival)));
-    }
-}
-
 void drop_table(const Call& call, const ast::Name& name) {
     catalog::Definitions& definitions = call.catalog().definitions();
     if (definitions.get(DefinitionKind::table, name).file == catalog::module_file("core")) {
         throw Error(name.span, fmt::format("the engine needs the table {}", name.text));
     }
-    // Undo hears of rows that are deleted, but not of those that go with their table.
-    call.world.connection().script(fmt::format("DELETE FROM {0}; DROP TABLE {0}", call.catalog().table(name).sql_name));
+    call.world.connection().drop_table(call.catalog().table(name).sql_name);
     std::vector<const catalog::Definition*> parts = definitions.named(DefinitionKind::alteration, name.text);
     for (const catalog::Definition* index : definitions.of_kind(DefinitionKind::index)) {
         if (index->as<ast::CreateIndex>().table.text == name.text) {
@@ -82,9 +71,7 @@ void refuse_drop_in_use(World& world, DefinitionKind kind, const std::string& na
                                             {DefinitionKind::event, Of::event},
                                             {DefinitionKind::procedure, Of::procedure}};
     if (const auto of = uses.find(kind); of != uses.end()) {
-        refuse_if_used(definitions_using(world, [&](const binder::UseInDefinition& each) {
-            return each.use.of == of->second && each.use.subject == name;
-        }));
+        refuse_if_used(definitions_using(world.catalog(), of->second, name));
     }
 }
 
@@ -103,6 +90,16 @@ std::string definition_for(const ast::Name& name, const binder::Select& select) 
 }
 
 } // namespace
+
+void require_table_name(const Call& call, const ast::Name& name, DefinitionKind rival) {
+    if (name.text.starts_with("rpgdb_") || name.text.starts_with("sqlite_") || name.text == "geo" ||
+        name.text == "play") {
+        throw Error(name.span, fmt::format("the engine keeps the name '{}' for itself", name.text));
+    }
+    if (call.catalog().definitions().find(rival, name.text) != nullptr) {
+        throw Error(name.span, fmt::format("{} is a {} already", name.text, to_text(rival)));
+    }
+}
 
 void execute(const Call& call, const ast::CreateTable& creation) {
     const ast::Name& name = creation.name;

@@ -38,8 +38,11 @@ void execute(const Call& call, const ast::CreateEvent& creation);
 void execute(const Call& call, const ast::CreateRule& creation);
 void execute(const Call& call, const ast::CreateTest& creation);
 void execute(const Call& call, const ast::Drop& drop);
-// alter.cpp
+/// Throws Error for a name that the engine keeps, or that a definition of the `rival` kind has.
+void require_table_name(const Call& call, const ast::Name& name, catalog::Definition::Kind rival);
+// alter.cpp and rename.cpp
 void execute(const Call& call, const ast::AlterTable& alteration);
+void rename_table(const Call& call, const ast::Name& old_name, const ast::Name& new_name);
 // use.cpp
 void execute(const Call& call, const ast::Use& use);
 // show.cpp

@@ -77,12 +77,6 @@ std::string spell_key(World& world, const binder::UseInDefinition& place, const 
     return taken ? text::quote(key) : grammar::spell_name(key, '\'');
 }
 
-std::size_t count_uses(World& world, Of of, const std::string& table) {
-    const auto& uses = world.uses();
-    return std::count_if(uses.begin(), uses.end(),
-                         [&](const auto& each) { return each.use.of == of && each.use.subject == table; });
-}
-
 std::vector<storage::Row> all_users(World& world) {
     std::vector<storage::Row> rows;
     for (const binder::UseInDefinition& each : world.uses()) {
@@ -124,23 +118,19 @@ std::vector<User> rows_using_keys(const catalog::Catalog& catalog, const std::st
     return users;
 }
 
-std::vector<User> definitions_using(World& world, const std::function<bool(const binder::UseInDefinition&)>& counts) {
+std::vector<User> definitions_using(const catalog::Catalog& catalog, Of of, const std::string& subject,
+                                    const std::vector<std::string>& names) {
+    const std::unordered_set<std::string_view> wanted(names.begin(), names.end());
     std::vector<User> users;
     std::set<std::pair<std::string, const catalog::Definition*>> listed;
-    for (const binder::UseInDefinition& each : world.uses()) {
-        if (each.use.span.source != nullptr && counts(each) && listed.emplace(title_of(each.use), each.user).second) {
-            users.push_back({title_of(each.use), fmt::format("{} {} ({})", kind_of(*each.user), each.user->name,
-                                                             position_of(each.use.span))});
+    for (const auto& [user, use] : binder::uses_around(catalog, names.empty() ? std::vector{subject} : names)) {
+        if (use.span.source != nullptr && use.of == of && use.subject == subject &&
+            (names.empty() || wanted.contains(use.name)) && listed.emplace(title_of(use), user).second) {
+            users.push_back(
+                {title_of(use), fmt::format("{} {} ({})", kind_of(*user), user->name, position_of(use.span))});
         }
     }
     return users;
-}
-
-std::vector<User> definitions_using_keys(World& world, const std::string& table, const std::vector<std::string>& keys) {
-    const std::unordered_set<std::string_view> wanted(keys.begin(), keys.end());
-    return definitions_using(world, [&](const binder::UseInDefinition& each) {
-        return each.use.of == Of::key && each.use.subject == table && wanted.contains(each.use.name);
-    });
 }
 
 void refuse_if_used(const std::vector<User>& users) {
@@ -160,22 +150,25 @@ void refuse_if_used(const std::vector<User>& users) {
     throw Error(message);
 }
 
-NameEdits::NameEdits(World& world, const std::string& table, const Renames& renames, Of of)
-    : of_(of), table_(table), uses_of_table_(count_uses(world, of, table)) {
-    for (const binder::UseInDefinition& each : world.uses()) {
+NameEdits::NameEdits(World& world, const std::string& table, const Renames& renames, Of of) : of_(of), table_(table) {
+    for (const auto& [old_name, new_name] : renames) {
+        names_.insert(names_.end(), {old_name, new_name});
+    }
+    const std::vector<binder::UseInDefinition> uses = binder::uses_around(world.catalog(), names_);
+    uses_of_table_ = count_uses(uses);
+    for (const binder::UseInDefinition& each : uses) {
         const auto renamed =
             each.use.of == of && each.use.subject == table ? renames.find(each.use.name) : renames.end();
-        if (renamed == renames.end()) {
-            continue;
+        if (renamed != renames.end()) {
+            edits_[each.user].push_back({each.use.span, of == Of::key ? spell_key(world, each, renamed->second)
+                                                                      : grammar::spell_name(renamed->second)});
         }
-        auto entry =
-            std::find_if(edits_.begin(), edits_.end(), [&](const auto& known) { return known.first == each.user; });
-        if (entry == edits_.end()) {
-            entry = edits_.insert(entry, {each.user, {}});
-        }
-        entry->second.push_back({each.use.span, of == Of::key ? spell_key(world, each, renamed->second)
-                                                              : grammar::spell_name(renamed->second)});
     }
+}
+
+std::size_t NameEdits::count_uses(const std::vector<binder::UseInDefinition>& uses) const {
+    return std::count_if(uses.begin(), uses.end(),
+                         [&](const auto& each) { return each.use.of == of_ && each.use.subject == table_; });
 }
 
 void NameEdits::apply(World& world) const {
@@ -184,7 +177,7 @@ void NameEdits::apply(World& world) const {
     }
     if (!edits_.empty()) {
         world.doubt_definitions();
-        if (count_uses(world, of_, table_) != uses_of_table_) {
+        if (count_uses(binder::uses_around(world.catalog(), names_)) != uses_of_table_) {
             world.check(); // It has the better message, if the new name broke a definition outright.
             throw Error("a definition would take the new name for something else", "choose another");
         }

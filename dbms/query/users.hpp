@@ -17,10 +17,10 @@ struct User {
 
 [[nodiscard]] std::vector<User> rows_using_keys(const catalog::Catalog& catalog, const std::string& table,
                                                 const std::vector<std::string>& keys);
-[[nodiscard]] std::vector<User> definitions_using_keys(World& world, const std::string& table,
-                                                       const std::vector<std::string>& keys);
-[[nodiscard]] std::vector<User> definitions_using(World& world,
-                                                  const std::function<bool(const binder::UseInDefinition&)>& counts);
+/// Of keys or of columns of the subject, or with no `names` of the subject itself.
+[[nodiscard]] std::vector<User> definitions_using(const catalog::Catalog& catalog, binder::Use::Of of,
+                                                  const std::string& subject,
+                                                  const std::vector<std::string>& names = {});
 
 /// Throws Error with the list, unless it is empty.
 void refuse_if_used(const std::vector<User>& users);
@@ -37,7 +37,11 @@ public:
     void apply(World& world) const;
 
 private:
-    std::vector<std::pair<const catalog::Definition*, std::vector<catalog::Edit>>> edits_;
+    [[nodiscard]] std::size_t count_uses(const std::vector<binder::UseInDefinition>& uses) const;
+
+    std::map<const catalog::Definition*, std::vector<catalog::Edit>> edits_;
+    /// The old and the new.
+    std::vector<std::string> names_;
     binder::Use::Of of_{};
     std::string table_;
     std::size_t uses_of_table_ = 0;

@@ -27,6 +27,11 @@ World::World(const std::string& path, Library modules)
     define_callbacks();
 }
 
+World::World(Library modules, std::string_view bytes) : library(std::move(modules)), catalog_(connection_) {
+    connection_.load(bytes);
+    define_callbacks();
+}
+
 World::~World() = default;
 
 void World::define_callbacks() {
@@ -44,18 +49,18 @@ void World::define_callbacks() {
 }
 
 void World::begin(Access access, std::optional<std::string> name) {
-    if (!transactions_.empty()) {
+    const bool is_nested = !transactions_.empty();
+    if (is_nested) {
         atlas().flush();
-        connection_.run("SAVEPOINT rpgdb");
-        transactions_.push_back(std::move(name));
-        return;
     }
-    connection_.run(access == Access::write ? "BEGIN IMMEDIATE" : "BEGIN");
+    connection_.run(is_nested ? "SAVEPOINT rpgdb" : access == Access::write ? "BEGIN IMMEDIATE" : "BEGIN");
+    began_at_.resize(transactions_.size());
+    began_at_.push_back(catalog_.definitions().version());
     transactions_.push_back(std::move(name));
     try {
-        if (const storage::Value now = connection_.value("PRAGMA data_version");
+        if (const storage::Value now = is_nested ? file_version_ : connection_.value("PRAGMA data_version");
             std::exchange(file_version_, now) != now) {
-            forget();
+            catalog_.forget();
         }
     } catch (const Error&) {
         roll_back();
@@ -71,7 +76,12 @@ void World::commit() {
 
 void World::roll_back() {
     storage::clear_interrupt();
-    forget();
+    note_change();
+    forget_writers();
+    catalog_.forget_rows();
+    if (!connection_.in_transaction() || began_at_.at(transactions_.size() - 1) != catalog_.definitions().version()) {
+        catalog_.forget();
+    }
     if (!connection_.in_transaction()) { // After a full disk or an interrupted write, SQLite has undone it all.
         transactions_.clear();
         return;
@@ -81,21 +91,22 @@ void World::roll_back() {
     doubted_ = doubted_ && !transactions_.empty();
 }
 
-void World::forget() {
-    catalog_.forget();
-    note_change();
-}
-
 std::uint64_t World::version() {
     return version_ + catalog_.definitions().version();
 }
 
+void World::forget_writers() {
+    for (auto& [name, writer] : writers_) {
+        retired_.push_back(std::move(writer));
+    }
+    writers_.clear();
+}
+
 void World::drop_stale() {
+    if (std::exchange(cached_shape_version_, catalog_.definitions().shape_version()) != cached_shape_version_) {
+        forget_writers();
+    }
     if (std::exchange(cached_version_, catalog_.definitions().version()) != cached_version_) {
-        for (auto& [name, writer] : writers_) {
-            retired_.push_back(std::move(writer));
-        }
-        writers_.clear();
         uses_.reset();
         program_.reset();
     }
@@ -158,11 +169,16 @@ void World::run(const ast::Statement& statement, const catalog::SourcePtr& sourc
 }
 
 void World::show_play(const PlayState& state) {
+    played_tables_.clear();
+    update_play(state);
+}
+
+void World::update_play(const PlayState& state) {
+    ++plays_;
     std::map<std::string, std::vector<storage::Row>> fallback;
-    if (!state.tables.contains("encounters")) {
+    if (!state.tables.contains("encounters") && !played_tables_.contains("encounters")) {
         fallback["encounters"] = catalog_.rows(catalog_.table("encounters"));
     }
-    std::set<std::string> changed;
     begin(Access::read);
     for (const auto* tables : {&state.tables, &std::as_const(fallback)}) {
         for (const auto& [name, rows] : *tables) {
@@ -174,10 +190,10 @@ void World::show_play(const PlayState& state) {
             for (const storage::Row& row : rows) {
                 insert.with(row).step(); // The rowid, if there is one, stays NULL.
             }
-            changed.insert(name);
+            played_tables_.insert(name);
         }
     }
-    catalog_.set_play(std::move(changed));
+    catalog_.set_play(played_tables_);
     play_atlas_->forget();
     for (const PlayState::CellEdit& edit : state.cells) {
         play_atlas_->paint(edit.spot.zone)[edit.spot.offset()] = edit.bits;

@@ -35,7 +35,7 @@ struct PlayState {
         std::uint8_t bits = 0;
     };
 
-    /// All the rows of each table that the game can change.
+    /// All the rows of each table that the game has changed, or can.
     std::map<std::string, std::vector<storage::Row>> tables;
     std::vector<CellEdit> cells;
 };
@@ -45,6 +45,8 @@ public:
     /// In memory, with no definitions yet.
     explicit World(Library modules);
     World(const std::string& path, Library modules);
+    /// In memory, of what Connection::serialize() gave.
+    World(Library modules, std::string_view bytes);
     ~World();
     World(const World&) = delete;
     World& operator=(const World&) = delete;
@@ -68,18 +70,26 @@ public:
     /// nothing unless something that could break one has happened since the last check.
     void check();
     void doubt_definitions() { doubted_ = true; }
+    [[nodiscard]] bool is_in_doubt() const { return doubted_; }
 
     /// Grows whenever a row, a cell or a definition may have changed.
     [[nodiscard]] std::uint64_t version();
     void note_change() { ++version_; }
 
-    /// These three are kept until a definition changes.
+    /// It is kept until the shape of some table changes.
     [[nodiscard]] TableWriter& writer(const catalog::Table& table);
+    /// After rows have changed past the world's own writers.
+    void forget_writers();
+    /// These two are kept until a definition changes.
     [[nodiscard]] const std::vector<binder::UseInDefinition>& uses();
     [[nodiscard]] const binder::Program& program();
 
     /// Makes the play. tables show a game. Call it outside any transaction that might be rolled back.
     void show_play(const PlayState& state);
+    /// The same, where the state has only the tables that differ from those that are shown.
+    void update_play(const PlayState& state);
+    /// Grows whenever the play. tables may have changed.
+    [[nodiscard]] std::uint64_t play_version() { return version() + plays_; }
 
     Library library;
     /// The layers above fill these in: what more check() asks of the rules, and EXPLAIN RULE.
@@ -89,17 +99,21 @@ public:
 private:
     void define_callbacks();
     void drop_stale();
-    void forget();
 
     storage::Connection connection_;
     catalog::Catalog catalog_;
     std::optional<storage::Atlas> play_atlas_;
     std::vector<std::optional<std::string>> transactions_;
+    /// That of the definitions, as each transaction began.
+    std::vector<std::uint64_t> began_at_;
     storage::Value file_version_;
+    std::set<std::string> played_tables_;
+    std::uint64_t plays_ = 0;
     std::uint64_t version_ = 0;
     bool doubted_ = false;
 
     std::uint64_t cached_version_ = 0;
+    std::uint64_t cached_shape_version_ = 0;
     std::map<std::string, std::unique_ptr<TableWriter>> writers_;
     /// Writers of old definitions, one of which may be at work still.
     std::vector<std::unique_ptr<TableWriter>> retired_;

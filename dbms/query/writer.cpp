@@ -156,6 +156,7 @@ void TableWriter::store(const storage::Row& row, std::size_t tag) {
     try {
         world_.connection().run(insert_sql_, row);
         count_keys(row, 1);
+        count_encounter(row, true);
     } catch (const storage::Duplicate&) {
         for (const std::vector<std::size_t>& unique : unique_columns()) {
             if (const auto others = rivals(row, unique); !others.empty()) {
@@ -177,6 +178,27 @@ void TableWriter::store(const storage::Row& row, std::size_t tag) {
 void TableWriter::remove(const storage::Row& row) {
     world_.connection().run(delete_sql_, table_.key.empty() ? storage::Row{row.back()} : picked(row, table_.key));
     count_keys(row, -1);
+    count_encounter(row, false);
+}
+
+void TableWriter::count_encounter(const storage::Row& row, bool comes) {
+    const auto value = [&](std::string_view column) -> const storage::Value& {
+        return row[table_.find(column).value()];
+    };
+    if (role_ == Role::encounters && value("done") == storage::Value(0) && value("hidden") == storage::Value(0)) {
+        world_.atlas().count_encounter({std::get<std::string>(value("zone")),
+                                        static_cast<int>(std::get<std::int64_t>(value("x"))),
+                                        static_cast<int>(std::get<std::int64_t>(value("y")))},
+                                       std::get<std::string>(value("kind")), comes);
+    }
+}
+
+bool TableWriter::moves_map(const RowChange& change) const {
+    constexpr std::array read_by_atlas{"id", "gx", "gy", "palette"};
+    return role_ == Role::palettes ||
+           (role_ == Role::zones && std::any_of(read_by_atlas.begin(), read_by_atlas.end(), [&](const char* name) {
+                return change.before[table_.column({name})] != change.after[table_.column({name})];
+            }));
 }
 
 void TableWriter::before_change() {
@@ -211,8 +233,6 @@ void TableWriter::insert(storage::Row row, std::size_t tag) {
     world_.note_change();
     if (role_ == Role::zones) {
         world_.atlas().add_zone(std::get<std::string>(row[table_.key.front()]));
-    } else if (role_ == Role::encounters) {
-        world_.atlas().add_encounter(std::get<std::string>(row[table_.key.front()]));
     }
 }
 
@@ -232,7 +252,10 @@ void TableWriter::replace(std::vector<RowChange> changes) {
     // Definitions can be read only while the keys that they name are there.
     const NameEdits edits = renames.empty() ? NameEdits() : NameEdits(world_, table_.name, renames);
 
-    before_change();
+    world_.note_change();
+    if (std::any_of(changes.begin(), changes.end(), [&](const RowChange& change) { return moves_map(change); })) {
+        before_change();
+    }
     for (const RowChange& change : changes) {
         if (change.before != change.after) {
             remove(change.before);
@@ -278,7 +301,8 @@ void TableWriter::erase(const std::vector<storage::Row>& rows) {
     }
     require_free(keys);
     const std::vector<User> definitions =
-        keys.empty() ? std::vector<User>() : definitions_using_keys(world_, table_.name, keys);
+        keys.empty() ? std::vector<User>()
+                     : definitions_using(world_.catalog(), binder::Use::Of::key, table_.name, keys);
 
     before_change();
     for (const storage::Row& row : rows) {
@@ -300,7 +324,6 @@ void TableWriter::clear() {
     world_.connection().script("DELETE FROM " + table_.sql_name +
                                (role_ == Role::zones ? "; DELETE FROM rpgdb_cells" : ""));
     world_.catalog().forget_keys(table_.name);
-    world_.doubt_definitions();
     dangling_.clear();
     key_counts_.clear();
 }

@@ -49,7 +49,7 @@ public:
     /// All at once, so rows may trade keys. A change's tag is its place in the list.
     void replace(std::vector<RowChange> changes);
     void erase(const std::vector<storage::Row>& rows);
-    /// Deletes every row and asks nobody. For loading, which puts the rows back.
+    /// Deletes every row and asks nobody. For loading, which puts the rows back and sees to their users.
     void clear();
     /// Puts a row back into a table that has been made anew. The map has not noticed that it was away.
     void restore(storage::Row row, std::size_t tag = 0);
@@ -80,6 +80,8 @@ private:
     void store(const storage::Row& row, std::size_t tag);
     void remove(const storage::Row& row);
     void count_keys(const storage::Row& row, int change);
+    void count_encounter(const storage::Row& row, bool comes);
+    [[nodiscard]] bool moves_map(const RowChange& change) const;
     [[nodiscard]] bool names_any(std::size_t column, const std::vector<std::string>& keys);
     /// The columns, of any table, in which one of these keys of this table stands.
     [[nodiscard]] std::vector<catalog::Reference> references_naming(const std::vector<std::string>& keys);

@@ -16,8 +16,8 @@ bool is_engine_key(const std::string& table, const std::string& key) {
            (table == "kinds" && (key == "enemy" || key == "landmark" || key == "item" || key == "event"));
 }
 
-/// All that a column which refers to the table may be called. It reads the statements, since building every table
-/// again after each CREATE would make a long schema slow.
+/// All that a column which refers to the table may be called. Reading the statements is quicker than building every
+/// table.
 std::set<std::string> names_of_references(const catalog::Definitions& definitions, const std::string& table) {
     std::set<std::string> names;
     const auto note = [&](const ast::ColumnDefinition& column) {
@@ -70,6 +70,9 @@ void TableWriter::finish() {
 }
 
 void TableWriter::note_new_key(const std::string& key) {
+    if (world_.is_in_doubt()) {
+        return;
+    }
     if (!referring_names_) {
         referring_names_ = names_of_references(world_.catalog().definitions(), table_.name);
         referring_names_->insert({table_.columns[table_.key.front()].name, "zone", "terrain"});

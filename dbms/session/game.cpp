@@ -5,6 +5,8 @@
 #include "dbms/compiler/compiler.hpp"
 #include "dbms/session/language.hpp"
 
+#include <algorithm>
+
 namespace rpgdb::session {
 
 namespace {
@@ -42,6 +44,15 @@ std::vector<query::PlayState::CellEdit> edited_cells(std::span<const std::uint8_
     return cells;
 }
 
+bool differs(const image::ColumnLayout& column, std::span<const std::uint8_t> a, std::span<const std::uint8_t> b) {
+    using Width = image::ColumnLayout::Width;
+    const int last = column.width == Width::bit    ? column.rows / 8
+                     : column.width == Width::byte ? column.rows
+                                                   : 2 * column.rows + 1;
+    const std::size_t first = column.address - image::ram_base;
+    return !std::ranges::equal(a.subspan(first, last + 1), b.subspan(first, last + 1));
+}
+
 } // namespace
 
 void attach_compiler(query::World& world) {
@@ -52,13 +63,14 @@ void attach_compiler(query::World& world) {
 }
 
 image::Image build_image(query::World& world, const compiler::Options& options) {
+    world.check();
+    compiler::Options checked = options;
+    checked.proved = true;
+    std::optional<Language> language;
     if (const std::string code = own_language(world); !code.empty() && !options.translate) {
-        Language language(world, code);
-        compiler::Options translating = options;
-        translating.translate = language.translator();
-        return compiler::compile(world.catalog(), world.program(), translating);
+        checked.translate = language.emplace(world, code).translator();
     }
-    return compiler::compile(world.catalog(), world.program(), options);
+    return compiler::compile(world.catalog(), world.program(), checked);
 }
 
 Game::Game(query::World& world, std::uint64_t seed, machine::Audience audience, const compiler::Options& options)
@@ -99,7 +111,13 @@ Game::Game(query::World& world, const Game& earlier, const compiler::Options& op
 }
 
 void Game::publish() {
-    world_.show_play(play_state());
+    if (!published_.empty() && published_version_ == world_.play_version()) {
+        world_.update_play(play_state(published_));
+    } else {
+        world_.show_play(play_state());
+    }
+    published_.assign(machine_.state().begin(), machine_.state().end());
+    published_version_ = world_.play_version();
     analysis::simulating().state_in_play = nullptr;
     if (!machine_.checkpoint().empty()) {
         analysis::simulating().state_in_play = [saved = save()](query::World& world, const image::Image& image) {
@@ -108,7 +126,7 @@ void Game::publish() {
     }
 }
 
-query::PlayState Game::play_state() const {
+query::PlayState Game::play_state(std::span<const std::uint8_t> since) const {
     const catalog::Catalog& catalog = world_.catalog();
     const image::Image& image = program_.image();
     const auto read = [&](const image::ColumnLayout& column, image::Row row) { return machine_.read(column, row); };
@@ -116,7 +134,7 @@ query::PlayState Game::play_state() const {
     for (const image::ColumnLayout& column : image.columns) {
         const catalog::Table* table = catalog.find_table(column.table);
         if (column.place == image::ColumnLayout::Place::state && table != nullptr &&
-            !state.tables.contains(table->name)) {
+            !state.tables.contains(table->name) && (since.empty() || differs(column, since, machine_.state()))) {
             state.tables[table->name] = compiler::rows_in_play(catalog, *table, image, read);
         }
     }

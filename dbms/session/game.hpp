@@ -15,7 +15,7 @@ namespace rpgdb::session {
 /// Makes the world check its rules with the compiler, and answer EXPLAIN RULE, route() and SIMULATE.
 void attach_compiler(query::World& world);
 
-/// Throws Error for a rule or a picture that a machine cannot take.
+/// The world has the compiler attached. Throws Error for a rule or a picture that a machine cannot take.
 [[nodiscard]] image::Image build_image(query::World& world, const compiler::Options& options = {});
 
 class Game {
@@ -39,8 +39,10 @@ public:
     /// In the middle of a command, it is of the game before that command. Throws Error if there has been no prompt yet.
     [[nodiscard]] Save save() const;
 
-    /// For these two, the world's rows must be those that the game began with.
-    [[nodiscard]] query::PlayState play_state() const;
+    /// For these two, the world's rows must be those that the game began with. Given an earlier state of this game,
+    /// the first leaves out the tables that have not changed since.
+    [[nodiscard]] query::PlayState play_state(std::span<const std::uint8_t> since = {}) const;
+    [[nodiscard]] const image::Bytes& first_state() const { return fresh_.state; }
     /// Makes the play. tables show the game as it stands.
     void publish();
 
@@ -51,6 +53,9 @@ private:
     Save fresh_ = new_game(world_.catalog(), program_.image());
     machine::Machine machine_;
     std::vector<std::string> misfits_;
+    /// The state that publish() last showed, and the world's play_version() afterwards.
+    image::Bytes published_;
+    std::uint64_t published_version_ = 0;
 };
 
 } // namespace rpgdb::session

@@ -45,22 +45,18 @@ Shapes read_shapes(storage::Connection& connection) {
 }
 
 Recorder::Recorder(storage::Connection& connection, Journal& journal) : connection_(connection), journal_(journal) {
-    const auto hook = [](void* data, sqlite3* /*handle*/, int operation, const char* database, const char* table,
-                         sqlite3_int64 old_rowid, sqlite3_int64 new_rowid) {
-        auto& recorder = *static_cast<Recorder*>(data);
+    connection.on_write = [this](int operation, std::string_view table, std::int64_t old_rowid,
+                                 std::int64_t new_rowid) {
         try {
-            if (std::string_view(database) == "main") {
-                recorder.note(operation, table, old_rowid, new_rowid);
-            }
+            note(operation, table, old_rowid, new_rowid);
         } catch (...) {
-            recorder.failure_ = std::current_exception();
+            failure_ = std::current_exception();
         }
     };
-    sqlite3_preupdate_hook(connection.handle(), hook, this);
 }
 
 Recorder::~Recorder() {
-    sqlite3_preupdate_hook(connection_.handle(), nullptr, nullptr);
+    connection_.on_write = nullptr;
 }
 
 void Recorder::finish() const {
@@ -118,11 +114,13 @@ std::optional<storage::Row> present_row(storage::Connection& connection, std::st
 void restore(storage::Connection& connection, const Journal& journal) {
     const Shapes& past = *journal.shapes;
     for (const auto& [name, shape] : read_shapes(connection)) {
-        if (!has_same(past, name, shape)) {
-            connection.script(
-                fmt::format(fmt::runtime(shape.columns.empty() ? "DROP INDEX IF EXISTS main.{0}"
-                                                               : "DELETE FROM main.{0}; DROP TABLE main.{0}"),
-                            storage::quote_name(name)));
+        if (has_same(past, name, shape)) {
+            continue;
+        }
+        if (shape.columns.empty()) {
+            connection.script("DROP INDEX IF EXISTS main." + storage::quote_name(name));
+        } else {
+            connection.drop_table("main." + storage::quote_name(name));
         }
     }
     const Shapes left = read_shapes(connection);

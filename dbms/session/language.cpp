@@ -2,6 +2,7 @@
 
 #include "dbms/exchange/sheet.hpp"
 #include "grammar/text.hpp"
+#include "grammar/token.hpp"
 #include "schemas/schemas.hpp"
 
 #include <fmt/core.h>
@@ -100,12 +101,21 @@ Language::Phrases Language::stale() const {
             }
         }
     }
-    std::string rules;
+    std::unordered_set<std::string> quoted;
     for (const catalog::Definition& each : catalog.definitions().all()) {
-        rules += each.kind == catalog::Definition::Kind::remark ? "" : without_returns(each.text);
+        if (stale.empty() || each.kind == catalog::Definition::Kind::remark) {
+            continue;
+        }
+        Span rest = each.statement().span;
+        for (auto token = grammar::read_token(rest); token.kind != grammar::Token::Kind::end;
+             token = grammar::read_token(rest)) {
+            if (token.kind == grammar::Token::Kind::text) {
+                quoted.insert(without_returns(std::string(Span{rest.source, token.begin, token.end}.text())));
+            }
+            rest.begin = token.end;
+        }
     }
-    std::erase_if(stale,
-                  [&](const auto& phrase) { return rules.find(text::quote(phrase.first)) != std::string::npos; });
+    std::erase_if(stale, [&](const auto& phrase) { return quoted.contains(text::quote(phrase.first)); });
     return stale;
 }
 

@@ -1,7 +1,6 @@
 #include "dbms/session/session.hpp"
 
-#include "dbms/exchange/folder_cache.hpp"
-#include "dbms/exchange/world_reader.hpp"
+#include "dbms/exchange/sheet_notes.hpp"
 #include "dbms/exchange/world_writer.hpp"
 #include "dbms/session/equipment.hpp"
 #include "dbms/session/game.hpp"
@@ -36,28 +35,33 @@ bool definitions_hold(query::World& world) {
     }
 }
 
+void equip(query::World& world) {
+    attach_compiler(world);
+    if (more_equipment != nullptr) {
+        more_equipment(world);
+    }
+}
+
+std::unique_ptr<exchange::WorldLoader> loader_for(const std::string& folder) {
+    return std::make_unique<exchange::WorldLoader>(folder, standard_library(), equip);
+}
+
 } // namespace
 
 Session::Session(const std::string& path) {
     if (std::error_code unused; std::filesystem::is_directory(path, unused)) {
-        files_ = exchange::read_folder(path);
-        const exchange::FolderCache cache(path, files_);
-        world_ = std::make_unique<query::World>(exchange::with_own_modules(standard_library(), files_));
-        equip();
-        if (!cache.fetch(world_->connection())) {
-            read(files_);
-            if (definitions_hold(*world_)) {
-                cache.keep(world_->connection());
-            }
-        }
         folder_ = path;
+        files_ = exchange::read_folder(path);
+        loader_ = loader_for(path);
+        world_ = load(files_);
     } else {
+        loader_ = loader_for("");
         world_ = std::make_unique<query::World>(path, standard_library());
-        equip();
+        equip(*world_);
     }
 }
 
-Session::Session(const Sample& sample) {
+Session::Session(const Sample& sample) : loader_(loader_for("")) {
     exchange::Files files;
     for (const auto& [path, content] : schemas::files_in("worlds/" + sample.name + "/")) {
         if (exchange::is_world_file(path)) {
@@ -68,33 +72,33 @@ Session::Session(const Sample& sample) {
         throw Error(fmt::format("there is no sample world '{}'", sample.name),
                     suggest(sample.name, schemas::world_names()));
     }
-    world_ = std::make_unique<query::World>(exchange::with_own_modules(standard_library(), files));
-    equip();
     files.emplace(catalog::main_file, main_heading);
-    read(files);
-    transact(Access::write, [&] { exchange::retire_statements(*world_, exchange::Spent::dropped); });
-}
-
-void Session::read(const exchange::Files& files) {
     exchange::Reading reading;
-    world_->begin(Access::write);
-    exchange::read_world(*world_, files, reading);
-    world_->commit();
+    world_ = loader_->load(files, reading);
+    transact(Access::write, [&] { exchange::retire_statements(*world_, exchange::Spent::dropped); });
 }
 
 Session::~Session() = default;
 
-void Session::equip() {
-    attach_compiler(*world_);
-    if (more_equipment != nullptr) {
-        more_equipment(*world_);
+std::unique_ptr<query::World> Session::load(const exchange::Files& files) {
+    exchange::Reading reading;
+    auto world = loader_->load(files, reading);
+    if (definitions_hold(*world)) {
+        loader_->keep(files, *world, reading);
     }
+    return world;
 }
 
 void Session::transact(Access access, const std::function<void()>& work) {
     const std::size_t outside = world_->transactions().size();
+    const bool was_in_doubt = world_->is_in_doubt();
     world_->begin(access);
+    catalog::Definitions& definitions = world_->catalog().definitions();
+    const std::uint64_t defined = definitions.version();
     try {
+        if (outside == 0) {
+            static_cast<void>(world_->connection().take_written());
+        }
         if (outside == 0 && access == Access::read) {
             world_->check();
         }
@@ -107,6 +111,9 @@ void Session::transact(Access access, const std::function<void()>& work) {
             write_back();
         }
         world_->commit();
+        if (outside == 0 && access == Access::write && definitions.version() != defined) {
+            definitions.forget(); // From now on, they stand in the world's files and not where they were typed.
+        }
     } catch (const exchange::FolderChanged&) {
         world_->roll_back();
         refresh();
@@ -115,7 +122,7 @@ void Session::transact(Access access, const std::function<void()>& work) {
         while (world_->transactions().size() > outside) {
             world_->roll_back();
         }
-        if (!folder_.empty()) { // Its files may have been at fault from the start.
+        if (was_in_doubt) { // A folder's files may have been at fault from the start.
             world_->doubt_definitions();
         }
         throw;
@@ -148,24 +155,24 @@ query::Result Session::query(std::string rql) {
 }
 
 bool Session::refresh() {
-    if (folder_.empty() || exchange::read_folder(folder_) == files_) {
+    exchange::Files files = folder_.empty() ? files_ : exchange::read_folder(folder_);
+    if (files == files_) {
         return false;
     }
-    Session fresh(folder_);
-    if (!exchange::copy_database(fresh.world().connection(), world_->connection())) {
-        throw Error(folder_ + " has changed, and cannot be read again now", "open it anew");
-    }
-    files_ = std::move(fresh.files_);
-    world_->library = fresh.world().library;
+    const auto fresh = load(files);
+    world_->connection().load(fresh->connection().serialize());
+    files_ = std::move(files);
+    world_->library = fresh->library;
     world_->catalog().forget();
-    world_->note_change();
-    world_->doubt_definitions();
+    if (fresh->is_in_doubt()) {
+        world_->doubt_definitions();
+    }
     return true;
 }
 
 void Session::write_back() {
     exchange::Notes notes;
-    exchange::Files files = exchange::rewrite_world(*world_, folder_, files_, notes);
+    exchange::Files files = exchange::rewrite_world(*world_, *loader_, files_, notes);
     exchange::update_folder(folder_, files_, files);
     files_ = std::move(files);
     std::for_each(notes.begin(), notes.end(), on_note);
@@ -179,16 +186,26 @@ bool is_folder_path(std::string_view path) {
     return !path.ends_with(".rpgdb");
 }
 
+exchange::Files Session::sheets() {
+    return folder_.empty() ? exchange::stored_sheets(world_->connection())
+                           : exchange::commented_sheets(world_->catalog(), files_);
+}
+
+exchange::Files Session::files() {
+    return folder_.empty() ? exchange::write_world(*world_, *loader_, sheets()) : files_;
+}
+
 void Session::copy_to(const std::string& path) {
     rehearse([&] {
         if (!folder_.empty()) {
             exchange::retire_statements(*world_, exchange::Spent::commented);
         }
         if (is_folder_path(path)) {
-            exchange::Files files = exchange::write_world(*world_);
+            exchange::Files files = exchange::write_world(*world_, *loader_, sheets());
             files[".gitattributes"] = git_attributes;
             exchange::create_folder(path, files);
         } else {
+            exchange::store_sheets(world_->connection(), exchange::commented_sheets(world_->catalog(), files_));
             storage::write_file(path, world_->connection().serialize(), storage::Existing::refuse);
         }
     });

@@ -8,6 +8,10 @@
 #include "dbms/exchange/folder.hpp"
 #include "dbms/query/world.hpp"
 
+namespace rpgdb::exchange {
+class WorldLoader;
+}
+
 namespace rpgdb::session {
 
 using query::Access;
@@ -51,15 +55,20 @@ public:
     /// Refuses if there is something at that path already.
     void copy_to(const std::string& path);
 
+    /// The world as the files of a folder, without the changes of the transaction in hand if it is one.
+    [[nodiscard]] exchange::Files files();
+    [[nodiscard]] const exchange::WorldLoader& loader() const { return *loader_; }
+
     /// Gets remarks for the designer, such as what else a write had to change. By default they go to stderr.
     std::function<void(const std::string&)> on_note = print_note;
 
 private:
     static void print_note(const std::string& note);
-    void equip();
-    void read(const exchange::Files& files);
+    [[nodiscard]] std::unique_ptr<query::World> load(const exchange::Files& files);
+    [[nodiscard]] exchange::Files sheets();
     void write_back();
 
+    std::unique_ptr<exchange::WorldLoader> loader_;
     std::unique_ptr<query::World> world_;
     /// Where the world is kept, if that is a folder, and the files as they were read or last written.
     std::string folder_;

@@ -24,16 +24,17 @@ uLong text_sum(const std::string& text) {
     return crc32_z(0, reinterpret_cast<const Bytef*>(text.data()), text.size());
 }
 
-/// A short text of a row, such as a name, is also known by its place, so it is found again when it has been
-/// reworded or translated. A text with marks is never stored.
+/// A text is known by its source, in any language. A short text of a row, such as a name, is also known by its place,
+/// so it is found again when it has been reworded. A text with marks is never stored.
 std::string text_name(const image::Text& text, std::set<uLong>& taken) {
     constexpr std::size_t longest_name = 48;
-    if (std::ranges::any_of(text.content, [](char letter) { return letter >= image::number_mark && letter < ' '; })) {
+    const std::string& source = text.source.empty() ? text.content : text.source;
+    if (std::ranges::any_of(source, [](char letter) { return letter >= image::number_mark && letter < ' '; })) {
         return "";
     }
-    const bool has_place = text.content.size() <= longest_name && text.origin.find("].") != std::string::npos;
-    uLong sum = text_sum(text.content);
-    while (!taken.insert(sum).second) { // Two texts may translate alike.
+    const bool has_place = source.size() <= longest_name && text.origin.find("].") != std::string::npos;
+    uLong sum = text_sum(source);
+    while (!taken.insert(sum).second) { // One may be there both translated and as it is.
         ++sum;
     }
     return has_place ? fmt::format("{:x}@{:x}", sum, text_sum(text.origin)) : fmt::format("{:x}", sum);

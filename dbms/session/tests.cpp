@@ -3,34 +3,15 @@
 #include "dbms/session/game.hpp"
 #include "dbms/session/trial.hpp"
 
-#include <sqlite3.h>
-
 #include <algorithm>
 
 namespace rpgdb::session {
-namespace {
-
-void copy_database(storage::Connection& from, storage::Connection& to) {
-    std::string bytes = from.serialize();
-    auto* kept = static_cast<unsigned char*>(sqlite3_malloc64(bytes.size()));
-    if (kept == nullptr) {
-        throw std::bad_alloc();
-    }
-    std::ranges::copy(bytes, kept);
-    if (sqlite3_deserialize(to.handle(), "main", kept, std::ssize(bytes), std::ssize(bytes),
-                            SQLITE_DESERIALIZE_FREEONCLOSE | SQLITE_DESERIALIZE_RESIZEABLE) != SQLITE_OK) {
-        to.fail();
-    }
-}
-
-} // namespace
 
 std::vector<TestResult> run_tests(query::World& world, const TestRequest& request) {
     query::Results unread;
     query::Sink& sink = request.sink != nullptr ? *request.sink : unread;
-    query::World copy(world.library);
     world.atlas().flush();
-    copy_database(world.connection(), copy.connection());
+    query::World copy(world.library, world.connection().serialize());
     attach_compiler(copy);
     copy.begin(query::Access::write);
     for (const catalog::SourcePtr& source : request.sources) {
@@ -39,7 +20,7 @@ std::vector<TestResult> run_tests(query::World& world, const TestRequest& reques
     copy.doubt_definitions();
     copy.check();
 
-    // Copies, since a rollback makes the catalog read its definitions again.
+    // Copies, since a rollback may make the catalog read its definitions again.
     std::vector<catalog::Definition> tests;
     for (const catalog::Definition& each : copy.catalog().definitions().all()) {
         if (copy.catalog().definitions().find(catalog::Definition::Kind::test, each.name) != &each ||

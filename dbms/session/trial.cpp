@@ -151,14 +151,14 @@ private:
         binder::Context context(world_.catalog());
         const binder::Block aside =
             actions == nullptr ? binder::Block{} : bind_block({context}, *actions, binder::Routine::procedure);
-        const compiler::Options options{
-            .art = false, .logs = true, .proved = true, .aside = actions == nullptr ? nullptr : &aside};
+        const compiler::Options options{.art = false, .logs = true, .aside = actions == nullptr ? nullptr : &aside};
         if (game_) {
             require_prompt();
             game_ = std::make_unique<Game>(world_, *game_, options);
         } else {
             game_ = std::make_unique<Game>(world_, seed_, machine::Audience::viewer, options);
         }
+        written_ = game_->first_state();
         is_stale_ = false;
         listen();
         if (actions != nullptr) {
@@ -196,7 +196,8 @@ private:
         if (!std::exchange(is_ahead_, false)) {
             return;
         }
-        const query::PlayState state = game_->play_state();
+        const query::PlayState state = game_->play_state(written_);
+        written_.assign(game_->machine().state().begin(), game_->machine().state().end());
         for (const auto& [name, rows] : state.tables) {
             overwrite(world_, world_.catalog().table(name), rows);
         }
@@ -241,6 +242,8 @@ private:
     query::Sink& sink_;
     std::string& transcript_;
     std::unique_ptr<Game> game_;
+    /// The state of that game which the tables hold.
+    image::Bytes written_;
     /// The game has been played since the tables were written; the tables have been changed since it was compiled.
     bool is_ahead_ = false;
     bool is_stale_ = false;

@@ -159,22 +159,15 @@ void Atlas::read_all() {
     has_all_cells_ = true;
 }
 
-void Atlas::read_encounters(const std::string* only) {
-    for (Statement live(connection_,
-                        fmt::format("SELECT zone, x, y, kind FROM {} WHERE NOT done AND NOT hidden{}", encounters_,
-                                    only != nullptr ? " AND id = " + text::quote(*only) : ""));
-         live.step();) {
-        const auto zone = find(live.bytes(0));
-        const auto* first = cell_field_names.begin() + static_cast<int>(CellField::enemy);
-        const auto* last = cell_field_names.begin() + static_cast<int>(CellField::byte);
-        const auto* kind = std::find(first, last, live.bytes(3));
-        if (zone && kind != last && within_zone(live.integer(1)) && within_zone(live.integer(2))) {
-            sheets_[*zone].flags.emplace_back(live.integer(2) * zone_side + live.integer(1),
-                                              flag_bit(static_cast<CellField>(kind - cell_field_names.begin())));
-            sheets_[*zone].flagged = false;
+void Atlas::read_encounters() {
+    Statement live(connection_,
+                   fmt::format("SELECT zone, x, y, kind FROM {} WHERE NOT done AND NOT hidden", encounters_));
+    for (has_encounters_ = true; live.step();) {
+        if (within_zone(live.integer(1)) && within_zone(live.integer(2))) {
+            count_encounter({live.bytes(0), static_cast<int>(live.integer(1)), static_cast<int>(live.integer(2))},
+                            live.bytes(3), true);
         }
     }
-    has_encounters_ = true;
 }
 
 const Cells& Atlas::cells(std::size_t zone, Bits bits) {
@@ -272,10 +265,27 @@ void Atlas::rename_zones(const std::unordered_map<std::string, std::string>& new
     forget();
 }
 
-void Atlas::add_encounter(const std::string& id) {
-    if (has_encounters_) {
-        read_encounters(&id);
+void Atlas::count_encounter(const CellName& cell, std::string_view kind, bool comes) {
+    const auto* first = cell_field_names.begin() + static_cast<int>(CellField::enemy);
+    const auto* last = cell_field_names.begin() + static_cast<int>(CellField::byte);
+    const auto* field = std::find(first, last, kind);
+    const auto place = has_encounters_ && field != last ? spot(cell) : std::nullopt;
+    if (!place) {
+        return;
     }
+    Sheet& sheet = sheets_[place->zone];
+    const std::pair flag(static_cast<std::uint16_t>(place->offset()),
+                         flag_bit(static_cast<CellField>(field - cell_field_names.begin())));
+    if (comes) {
+        sheet.flags.push_back(flag);
+    } else if (const auto old = std::find(sheet.flags.begin(), sheet.flags.end(), flag); old != sheet.flags.end()) {
+        sheet.flags.erase(old);
+    }
+    if (sheet.cells) {
+        (*sheet.cells)[flag.first] &= painted_bits;
+    }
+    sheet.tallies.clear();
+    sheet.flagged = false;
 }
 
 void Atlas::forget_encounters() {

@@ -93,7 +93,8 @@ public:
     void add_zone(const std::string& id);
     void remove_zone(const std::string& id);
     void rename_zones(const std::unordered_map<std::string, std::string>& new_names);
-    void add_encounter(const std::string& id);
+    /// For an encounter that is neither done nor hidden, as it comes or goes.
+    void count_encounter(const CellName& cell, std::string_view kind, bool comes);
     void forget_encounters();
     /// Drops all that it holds, unflushed paint included.
     void forget();
@@ -111,7 +112,7 @@ private:
 
     void read_zones();
     void read_zone_row(const Row& row);
-    void read_encounters(const std::string* only = nullptr);
+    void read_encounters();
     void keep_cells(std::size_t zone, std::string_view blob);
 
     Connection& connection_;

@@ -163,10 +163,6 @@ bool Argument::is_null() const {
     return sqlite3_value_type(handle_) == SQLITE_NULL;
 }
 
-bool Argument::is_integer() const {
-    return sqlite3_value_type(handle_) == SQLITE_INTEGER;
-}
-
 std::int64_t Argument::integer() const {
     return sqlite3_value_int64(handle_);
 }

@@ -17,7 +17,6 @@ public:
     explicit Argument(sqlite3_value* handle) : handle_(handle) {}
 
     [[nodiscard]] bool is_null() const;
-    [[nodiscard]] bool is_integer() const;
     [[nodiscard]] std::int64_t integer() const;
     [[nodiscard]] double real() const;
     /// A text or a blob; the digits of a number.

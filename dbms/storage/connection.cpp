@@ -1,3 +1,4 @@
+#define SQLITE_ENABLE_PREUPDATE_HOOK
 #include "dbms/storage/connection.hpp"
 
 #include "dbms/storage/callbacks.hpp"
@@ -153,6 +154,46 @@ Connection::Connection(const std::string& path) : path_(path) {
     sqlite3_db_config(handle_, SQLITE_DBCONFIG_DEFENSIVE, 1, nullptr);
     sqlite3_busy_timeout(handle_, lock_wait_ms);
     sqlite3_progress_handler(handle_, steps_between_looks, look_up, this);
+    guard_writes();
+    // A table's CHECKs are for other programs: this one has checked each value before it comes here.
+    sqlite3_exec(handle_, "PRAGMA ignore_check_constraints = ON", nullptr, nullptr, nullptr);
+}
+
+void Connection::guard_writes() {
+    const auto authorize = [](void* self, int action, const char*, const char*, const char*, const char*) {
+        const bool unheard = action == SQLITE_DROP_TABLE || action == SQLITE_ALTER_TABLE;
+        return unheard && !static_cast<Connection*>(self)->is_dropping_ ? SQLITE_DENY : SQLITE_OK;
+    };
+    const auto note = [](void* self, sqlite3*, int operation, const char* database, const char* name,
+                         sqlite3_int64 old_rowid, sqlite3_int64 new_rowid) noexcept {
+        auto& connection = *static_cast<Connection*>(self);
+        if (std::string_view(database) != "main") {
+            return;
+        }
+        const std::string_view table = name;
+        if (!connection.written_.contains(table)) {
+            connection.written_.emplace(table);
+        }
+        if (connection.on_write) {
+            connection.on_write(operation, table, old_rowid, new_rowid);
+        }
+    };
+    sqlite3_set_authorizer(handle_, authorize, this);
+    sqlite3_preupdate_hook(handle_, note, this);
+}
+
+std::set<std::string, std::less<>> Connection::take_written() {
+    return std::exchange(written_, {});
+}
+
+void Connection::drop_table(const std::string& sql_name) {
+    script("DELETE FROM " + sql_name);
+    is_dropping_ = true;
+    const int code = sqlite3_exec(handle_, ("DROP TABLE " + sql_name).c_str(), nullptr, nullptr, nullptr);
+    is_dropping_ = false;
+    if (code != SQLITE_OK) {
+        fail();
+    }
 }
 
 Connection::~Connection() {
@@ -210,6 +251,23 @@ std::string Connection::serialize() {
         fail();
     }
     return {reinterpret_cast<const char*>(bytes.get()), static_cast<std::size_t>(size)};
+}
+
+void Connection::load(std::string_view bytes) {
+    // They are copied on, as a deserialized database leaves what is not yet committed out of serialize().
+    Connection view;
+    auto* start = reinterpret_cast<unsigned char*>(const_cast<char*>(bytes.data()));
+    if (sqlite3_deserialize(view.handle_, "main", start, std::ssize(bytes), std::ssize(bytes),
+                            SQLITE_DESERIALIZE_READONLY) != SQLITE_OK) {
+        view.fail();
+    }
+    sqlite3_backup* copy = sqlite3_backup_init(handle_, "main", view.handle_, "main");
+    if (copy != nullptr) {
+        sqlite3_backup_step(copy, -1);
+    }
+    if (copy == nullptr || sqlite3_backup_finish(copy) != SQLITE_OK) {
+        fail();
+    }
 }
 
 void Connection::fail() {

@@ -6,6 +6,7 @@
 
 #include <exception>
 #include <functional>
+#include <set>
 #include <span>
 #include <unordered_map>
 
@@ -82,10 +83,21 @@ public:
     [[nodiscard]] Value value(const std::string& sql, std::span<const Value> parameters = {});
     void run(const std::string& sql, const Row& parameters) { run(sql, std::span(parameters)); }
 
+    /// The only way to drop a table, or to change its shape: SQL that would is refused. It deletes the rows first,
+    /// since `on_write` does not hear of those that go with their table, and undo would lose them.
+    void drop_table(const std::string& sql_name);
+
     [[nodiscard]] std::int64_t last_rowid() const;
     [[nodiscard]] bool in_transaction() const;
     /// The bytes of a file that holds this database.
     [[nodiscard]] std::string serialize();
+    /// Replaces the database with such bytes, all or nothing. Call it outside any transaction.
+    void load(std::string_view bytes);
+
+    /// The tables in which a row has been written since the last call, even if that was undone.
+    [[nodiscard]] std::set<std::string, std::less<>> take_written();
+    /// Is called before each such write, as SQLite's pre-update hook is. It must not throw.
+    std::function<void(int operation, std::string_view table, std::int64_t old_rowid, std::int64_t new_rowid)> on_write;
 
     /// Is called every millisecond or so while SQL runs: the place to show progress, or to call interrupt().
     std::function<void()> on_progress;
@@ -97,10 +109,13 @@ public:
 
 private:
     Statement& kept_statement(const std::string& sql);
+    void guard_writes();
 
     std::string path_;
     sqlite3* handle_ = nullptr;
     std::exception_ptr kept_;
+    bool is_dropping_ = false;
+    std::set<std::string, std::less<>> written_;
     std::unordered_map<std::string, Statement> statements_;
 };
 

@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdio>
@@ -57,6 +58,9 @@ std::string read_all(int descriptor, const std::string& name) {
         heed_interrupt();
         if (count < 0) {
             throw Error(fmt::format("cannot read {}: {}", name, std::strerror(errno)));
+        }
+        if (struct stat file{}; content.size() == block.size() && ::fstat(descriptor, &file) == 0) {
+            content.reserve(std::min<std::size_t>(file.st_size, max_file_bytes));
         }
         content.append(block.data(), count);
         if (content.size() > max_file_bytes) {

@@ -9,6 +9,8 @@ changes=(
     "CREATE UNIQUE INDEX by_n ON pairs (n);"
     "UPDATE pairs SET n = 3 - n;"
     "ALTER TABLE pairs ADD worth INT DEFAULT 7; UPDATE pairs SET worth = 8 WHERE n = 1; ALTER TABLE pairs RENAME worth TO cost;"
+    "CREATE TABLE kin (id KEY); INSERT INTO kin VALUES (ann); ALTER TABLE notes ADD who REF kin DEFAULT ann;"
+    "ALTER TABLE kin RENAME TO folk;"
     "CREATE RULE gift ON start DO SET items[rope].carried = 1; END;"
     "UPDATE items SET id = cord WHERE id = rope;"
     "INSERT INTO zones (id, gx, gy) VALUES (b1, 1, 0); UPDATE geo SET terrain = water WHERE x = y;"
