@@ -2,6 +2,7 @@
 
 #include "dbms/session/session.hpp"
 #include "dbms/storage/files.hpp"
+#include "grammar/text.hpp"
 #include "shell/command.hpp"
 #include "shell/findings.hpp"
 
@@ -18,11 +19,31 @@ struct SolveRequest {
     analysis::Solving how;
 };
 
+constexpr std::string_view winning_heading = "# Wins with --seed ";
+constexpr std::string_view side_heading = "# With --seed ";
+
+/// A slip after -o must not cost a world, a file of rules, or a script that somebody typed.
+void require_place_for_script(const std::filesystem::path& path) {
+    if (!std::filesystem::is_directory(std::filesystem::absolute(path).parent_path())) {
+        throw Error(fmt::format("there is no folder for {}", path.string()));
+    }
+    if (std::filesystem::is_directory(path)) {
+        throw Error(path.string() + " is a folder", "name a file for the script");
+    }
+    const std::string file = std::filesystem::is_regular_file(path) ? storage::read_file(path) : "";
+    if (!file.empty() && !file.starts_with(winning_heading) && !file.starts_with(side_heading)) {
+        throw Error(path.string() + " is not a script from rpgdb solve, so it will not be written over",
+                    "name another file, or remove it first");
+    }
+}
+
 /// Beside the winning script: win.txt has win.dead_end-1.txt.
-std::string keep_side_script(const std::string& output, const analysis::Solution::Remark& remark, int number) {
-    std::filesystem::path path(output);
+std::string keep_side_script(const SolveRequest& request, const analysis::Solution::Remark& remark, int number) {
+    std::filesystem::path path(request.output);
     path.replace_extension(fmt::format(".{}-{}{}", remark.kind, number, path.extension().string()));
-    storage::write_file(path, remark.script);
+    require_place_for_script(path);
+    storage::write_file(path, fmt::format("{}{}: {}\n{}", side_heading, request.how.seed,
+                                          text::printable(remark.problem), remark.script));
     return path.string();
 }
 
@@ -43,9 +64,9 @@ std::string report_of(const analysis::Solution& solution, const SolveRequest& re
     for (const analysis::Solution::Remark& remark : solution.remarks) {
         report += to_text(remark);
         if (!remark.script.empty()) {
-            report += fmt::format("  script: {}\n", request.output.empty()
-                                                        ? on_one_line(remark.script)
-                                                        : keep_side_script(request.output, remark, ++scripts));
+            report +=
+                fmt::format("  script: {}\n", request.output.empty() ? on_one_line(remark.script)
+                                                                     : keep_side_script(request, remark, ++scripts));
         }
     }
     if (solution.script && request.how.dead_end_budget > 0) {
@@ -56,9 +77,8 @@ std::string report_of(const analysis::Solution& solution, const SolveRequest& re
 }
 
 void run_solve(const SolveRequest& request) {
-    if (std::error_code none;
-        !request.output.empty() && std::filesystem::equivalent(request.world, request.output, none)) {
-        throw WrongUsage("the script would be written over the world");
+    if (!request.output.empty()) {
+        require_place_for_script(request.output);
     }
     session::Session session(request.world);
     analysis::Solution solution;
@@ -70,7 +90,7 @@ void run_solve(const SolveRequest& request) {
     }
     if (!request.output.empty()) {
         storage::write_file(request.output,
-                            fmt::format("# Wins with --seed {}.\n{}", request.how.seed, *solution.script));
+                            fmt::format("{}{}.\n{}", winning_heading, request.how.seed, *solution.script));
         fmt::print("{}", report);
         return;
     }
@@ -92,7 +112,8 @@ Command solve_command() {
               "SCRIPT"},
              {"--budget", &request->how.budget, "The work for finding a win, in units of about a second; 60 by default",
               "N"},
-             {"--dead-ends", &request->how.dead_end_budget, "The work for finding dead ends afterwards; 2 by default",
+             {"--shorten", &request->how.shortening_budget, "The work for making the script short; 6 by default", "N"},
+             {"--dead-ends", &request->how.dead_end_budget, "The work for finding dead ends afterwards; 3 by default",
               "N"}},
             [request] { run_solve(*request); }};
 }

@@ -239,6 +239,42 @@ void Board::give(machine::Input input, Inputs& inputs) {
     listen();
 }
 
+Named Board::named(machine::Input input) const {
+    return {input, input.kind == machine::Input::Kind::pick ? question().menu.at(input.value - 1) : machine::Option{}};
+}
+
+bool Board::give_named(const Named& named, Inputs& inputs) {
+    machine::Input input = named.input;
+    if (input.kind == machine::Input::Kind::pick) {
+        const auto& menu = question().menu;
+        const auto is_it = [&](const machine::Option& each) {
+            return each.list == named.option.list && each.row == named.option.row;
+        };
+        input.value = static_cast<int>(std::find_if(menu.begin(), menu.end(), is_it) - menu.begin()) + 1;
+    }
+    const bool is_taken = machine_->accepts(input);
+    if (is_taken) {
+        give(input, inputs);
+    }
+    return is_taken;
+}
+
+bool Board::works_through(const std::function<void()>& job) {
+    if (work() >= limit) {
+        return false;
+    }
+    try {
+        job();
+        return true;
+    } catch (const OutOfBudget&) {
+        return false;
+    }
+}
+
+void Board::charge(std::uint64_t cells) {
+    chores_ += cells * chore_work / 5;
+}
+
 void Board::restore(const machine::Snapshot& snapshot) {
     chores_ += chore_work;
     machine_->restore(snapshot);
@@ -252,6 +288,15 @@ std::optional<machine::Input> Board::verb(std::string_view name) const {
         ++row;
     }
     return std::nullopt;
+}
+
+bool Board::has_thing_in(Square square) const {
+    return std::any_of(things_.begin(), things_.end(), [&](const Thing& thing) { return square_of(thing) == square; });
+}
+
+std::size_t Board::ground_of(Square square) const {
+    const std::size_t zone = index_of(square) / zone_size;
+    return zone * grounds + image().zones[zone].cells[index_of(square) % zone_size] % grounds;
 }
 
 Square Board::beside(Square square, int way) const {
@@ -283,7 +328,7 @@ bool Board::passable(Square square) {
     const int at = static_cast<int>(square);
     const std::array cell{static_cast<std::int16_t>(at / zone_size + 1),
                           static_cast<std::int16_t>(at % zone_size / zone_side * 256 + at % zone_side)};
-    chores_ += chore_work / 5;
+    charge(1);
     return !passable_ || oracle_->call(*passable_, cell) == 1;
 }
 

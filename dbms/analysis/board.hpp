@@ -11,6 +11,16 @@ using Inputs = std::vector<machine::Input>;
 /// A cell as one number: 1,600 for each zone before its own, and its offset.
 enum class Square : int { none = -1 };
 
+[[nodiscard]] constexpr std::size_t index_of(Square square) {
+    return static_cast<std::size_t>(square);
+}
+
+/// An input as a script would name it, since an option's place in its menu may change.
+struct Named {
+    machine::Input input;
+    machine::Option option;
+};
+
 /// North, east, south, west.
 inline constexpr int ways = 4;
 
@@ -42,15 +52,23 @@ public:
     [[nodiscard]] const image::Image& image() const { return program_->image(); }
     [[nodiscard]] const machine::Machine& machine() const { return *machine_; }
     [[nodiscard]] const machine::Question& question() const { return machine_->question(); }
+    [[nodiscard]] image::Bytes state() const { return {machine_->state().begin(), machine_->state().end()}; }
     [[nodiscard]] bool is_asking() const;
     [[nodiscard]] bool at_prompt() const { return question().awaiting == machine::Awaiting::command; }
     [[nodiscard]] bool is_won() const;
 
     /// Plays an input and appends it to `inputs`. Throws OutOfBudget once work() has passed `limit`.
     void give(machine::Input input, Inputs& inputs);
+    [[nodiscard]] Named named(machine::Input input) const;
+    /// Says whether the game takes it.
+    bool give_named(const Named& named, Inputs& inputs);
     void restore(const machine::Snapshot& snapshot);
     /// In steps of the machine, and the like for what the host does. It is the same on every computer.
     [[nodiscard]] std::uint64_t work() const { return machine_->steps_run() + oracle_->steps_run() + chores_; }
+    /// Says whether `job` was through before work() passed `limit`.
+    bool works_through(const std::function<void()>& job);
+    /// Counts the host's work on so many cells.
+    void charge(std::uint64_t cells);
 
     /// The command of that name, if the world has it.
     [[nodiscard]] std::optional<machine::Input> verb(std::string_view name) const;
@@ -65,6 +83,10 @@ public:
 
     [[nodiscard]] int squares() const { return static_cast<int>(image().zones.size()) * storage::zone_size; }
     [[nodiscard]] Square square_of(const Thing& thing) const { return square_at(*thing.place, thing.row); }
+    [[nodiscard]] bool has_thing_in(Square square) const;
+    /// Tells each kind of ground of each zone from the others: below `grounds` for the first zone, and so on.
+    [[nodiscard]] std::size_t ground_of(Square square) const;
+    static constexpr std::size_t grounds = 16;
     [[nodiscard]] Square here() const { return square_at(party_, 1); }
     /// A way; -1 if the party faces none.
     [[nodiscard]] int facing() const;

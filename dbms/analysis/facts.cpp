@@ -32,7 +32,7 @@ bool History::has(Fact fact) const {
 Facts::Facts(Board& board, const machine::Snapshot& start, Menus& menus)
     : board_(board), in_byte_(board.image().state_size) {
     board.restore(start);
-    first_state_.assign(board.machine().state().begin(), board.machine().state().end());
+    first_state_ = board.state();
     for (const image::ColumnLayout& column : board.image().columns) {
         const std::string name = column.table + "." + column.column;
         const bool is_motion = column.column == "x" || column.column == "y" || name == "party.zone" ||
@@ -106,7 +106,7 @@ std::vector<int> Facts::count_changes(const machine::Snapshot& start, const Inpu
         if (!board_.at_prompt()) {
             break;
         }
-        before.assign(board_.machine().state().begin(), board_.machine().state().end());
+        before = board_.state();
         board_.give(commands[chance.between(0, static_cast<int>(commands.size()) - 1)], unused);
         answer(unused);
         each_change(before, [&](std::uint32_t number, Role, int, int) {

@@ -78,7 +78,33 @@ void Menus::answer_by_chance(Inputs& inputs) {
     answer_plainly(inputs);
 }
 
-void Menus::play_best_of(Inputs& inputs, int styles, int good_enough) {
+/// The last option of a fight's menu is often the one that gets a whole round over with. If it runs away, or costs
+/// much, all is left as it was.
+bool Menus::play_briskly(Inputs& inputs) {
+    constexpr int most_answers = 12;
+    const machine::Snapshot start = board_.machine().snapshot();
+    const std::size_t size = inputs.size();
+    const Square here = board_.here();
+    const int strength = board_.strength();
+    for (int given = 0;
+         given < most_answers && board_.question().awaiting == machine::Awaiting::pick && !board_.question().can_cancel;
+         ++given) {
+        board_.give({Input::Kind::pick, board_.question().high}, inputs);
+    }
+    if (board_.is_won() ||
+        (board_.at_prompt() && board_.here() == here && board_.strength() >= strength - strength / 16)) {
+        return true;
+    }
+    board_.restore(start);
+    inputs.resize(size);
+    return false;
+}
+
+void Menus::play_best_of(Inputs& inputs, bool is_fight, int styles, int good_enough, Square goal) {
+    constexpr int shortfall = 1 << 20;
+    if (is_fight && board_.has_strength() && play_briskly(inputs)) {
+        return;
+    }
     const machine::Snapshot start = board_.machine().snapshot();
     std::optional<machine::Snapshot> best;
     Inputs best_inputs;
@@ -87,7 +113,8 @@ void Menus::play_best_of(Inputs& inputs, int styles, int good_enough) {
         Inputs tried;
         board_.restore(start);
         play_out(tried, attempt == 0 ? 0 : ++styles_used_);
-        const int score = board_.is_won() ? INT32_MAX : board_.at_prompt() ? board_.strength() : INT32_MIN + 1;
+        const int missed = goal != Square::none && board_.here() != goal ? shortfall : 0;
+        const int score = board_.is_won() ? INT32_MAX : board_.at_prompt() ? board_.strength() - missed : INT32_MIN + 1;
         if (score > best_score) {
             best_score = score;
             best = board_.machine().snapshot();
@@ -98,13 +125,13 @@ void Menus::play_best_of(Inputs& inputs, int styles, int good_enough) {
     inputs.insert(inputs.end(), best_inputs.begin(), best_inputs.end());
 }
 
-void Menus::get_through(Inputs& inputs) {
+void Menus::get_through(Inputs& inputs, Square goal, int styles) {
     if (board_.machine().accepts({Input::Kind::cancel})) {
         board_.give({Input::Kind::cancel}, inputs);
     }
     if (board_.is_asking()) {
         const int strength = board_.strength();
-        play_best_of(inputs, 12, strength - strength / 40);
+        play_best_of(inputs, true, styles, strength - strength / 40, goal);
     }
 }
 
@@ -173,7 +200,7 @@ void Menus::follow(Inputs& inputs, std::uint64_t way, bool concerns_hand) {
         }
         if (board_.is_asking()) {
             const int strength = board_.strength();
-            play_best_of(inputs, how_->tried == nullptr ? 12 : 1, strength - strength / 10);
+            play_best_of(inputs, is_fight, how_->tried == nullptr ? 12 : 1, strength - strength / 10);
         }
         if (!board_.is_asking()) {
             how_->arrive();

@@ -17,7 +17,8 @@ public:
     /// A few answers at random, and then the way out.
     void answer_by_chance(Inputs& inputs);
     /// For a fight that comes unsought: plays it in a few ways if the plain one goes badly, and keeps the best.
-    void get_through(Inputs& inputs);
+    /// If there is a `goal`, to be there afterwards counts before strength.
+    void get_through(Inputs& inputs, Square goal = Square::none, int styles = 12);
 
     struct Exploring {
         /// Also goes round menus that come again, and tries every number.
@@ -47,7 +48,8 @@ private:
     [[nodiscard]] std::uint64_t menu_identity() const;
     /// Style 0 is the plain one. Each other has its own liking for each option.
     void play_out(Inputs& inputs, std::uint64_t style);
-    void play_best_of(Inputs& inputs, int styles, int good_enough);
+    [[nodiscard]] bool play_briskly(Inputs& inputs);
+    void play_best_of(Inputs& inputs, bool is_fight, int styles, int good_enough, Square goal = Square::none);
 
     Board& board_;
     const Exploring* how_ = nullptr;

@@ -24,12 +24,11 @@ std::vector<Fact> signature_of(const News& news) {
 Search::Search(Board& board) : board_(board), menus_(board), walker_(board, menus_) {
     Inputs inputs;
     std::vector<Position> starts;
-    menus_.explore(
-        std::nullopt, inputs, {.arrive = [&] {
-            if (board_.at_prompt() || board_.is_won()) {
-                starts.push_back({board_.machine().snapshot(), std::make_shared<const Trail>(Trail{nullptr, inputs})});
-            }
-        }});
+    menus_.explore(std::nullopt, inputs, {.arrive = [&] {
+                       if (board_.at_prompt() || board_.is_won()) {
+                           starts.push_back(position_after(board_, nullptr, inputs));
+                       }
+                   }});
     facts_.emplace(board_, starts.empty() ? board_.machine().snapshot() : starts.front().snapshot, menus_);
     for (const Position& start : starts) {
         board_.restore(start.snapshot);
@@ -69,13 +68,13 @@ Search::Grade Search::grade(const Node& node, const Move& move, const News& news
 
 void Search::look(Node& node, Effort effort, const PutOff& put_off, Candidate& best, std::vector<Candidate>* idle) {
     board_.restore(node.position.snapshot);
-    node_state_.assign(board_.machine().state().begin(), board_.machine().state().end());
+    node_state_ = board_.state();
     std::set<std::vector<Fact>> bought;
     std::vector<Candidate> purchases;
     const auto consider = [&](const Move& move) {
-        const auto trail = [&] { return std::make_shared<const Trail>(Trail{move.trail, move.inputs}); };
+        const auto position = [&] { return position_after(board_, move.trail, move.inputs); };
         if (board_.machine().has_faulted()) {
-            faults_.try_emplace(board_.machine().fault().value_or(""), trail()->whole());
+            faults_.try_emplace(board_.machine().fault().value_or(""), position().trail->whole());
             return;
         }
         if (!board_.at_prompt() && !board_.is_won()) {
@@ -93,13 +92,13 @@ void Search::look(Node& node, Effort effort, const PutOff& put_off, Candidate& b
                                    std::ssize(move.inputs);
         if (rank >= Grade::costly && news.losses.empty() && news.spends && board_.has_strength() &&
             bought.insert(news.facts).second) {
-            purchases.push_back({rank, merit, {board_.machine().snapshot(), trail()}, news});
+            purchases.push_back({rank, std::max(strength, move.strength), position(), news});
         }
         if (rank < Grade::idle && (rank < best.grade || (rank == best.grade && merit > best.merit))) {
-            best = {rank, merit, {board_.machine().snapshot(), trail()}, std::move(news)};
+            best = {rank, merit, position(), std::move(news)};
         } else if (idle != nullptr && rank == Grade::idle && idle->size() < most_detours &&
                    seen_.insert(facts_->digest()).second) {
-            idle->push_back({rank, merit, {board_.machine().snapshot(), trail()}, std::move(news)});
+            idle->push_back({rank, merit, position(), std::move(news)});
         }
     };
     const auto is_content = [&] {
@@ -116,20 +115,16 @@ void Search::look(Node& node, Effort effort, const PutOff& put_off, Candidate& b
 
 void Search::try_out(const Node& node, const Candidate& purchase, Candidate& best) {
     board_.restore(purchase.position.snapshot);
-    const image::Bytes before(board_.machine().state().begin(), board_.machine().state().end());
-    const int strength = board_.strength();
+    const image::Bytes before = board_.state();
     const std::vector<std::string_view> wares = facts_->items_in(purchase.news);
     Inputs inputs;
     const auto weigh = [&] {
         const News news = facts_->news(node.history, before);
         const std::int64_t merit = std::int64_t{board_.strength()} << 24;
-        if (board_.at_prompt() && news.changes_the_party && !news.losses.empty() && board_.strength() > strength &&
+        if (board_.at_prompt() && news.changes_the_party && !news.losses.empty() &&
+            board_.strength() > purchase.merit &&
             (best.grade > Grade::good || (best.grade == Grade::good && merit > best.merit))) {
-            best = {
-                Grade::good,
-                merit,
-                {board_.machine().snapshot(), std::make_shared<const Trail>(Trail{purchase.position.trail, inputs})},
-                purchase.news};
+            best = {Grade::good, merit, position_after(board_, purchase.position.trail, inputs), purchase.news};
         }
     };
     for (const Input& deed : board_.deeds()) {
@@ -141,7 +136,7 @@ void Search::try_out(const Node& node, const Candidate& purchase, Candidate& bes
 Node Search::child(const NodePtr& parent, const Candidate& move) {
     Node node{move.position, parent, parent->history, parent->probed, 0, 0, move.news};
     board_.restore(parent->position.snapshot);
-    const image::Bytes before(board_.machine().state().begin(), board_.machine().state().end());
+    const image::Bytes before = board_.state();
     board_.restore(move.position.snapshot);
     facts_->record(node.history, before);
     node.strength = board_.strength();
@@ -168,11 +163,7 @@ void Search::wait_on(const NodePtr& node, std::vector<Candidate>& idle) {
              !std::equal(node_state_.begin(), node_state_.end(), board_.machine().state().begin()))) {
             News news = facts_->news(node->history, node_state_);
             const Grade rank = board_.is_won() ? Grade::won : news.facts.empty() ? Grade::idle : Grade::good;
-            idle.insert(idle.begin(), {rank,
-                                       0,
-                                       {board_.machine().snapshot(),
-                                        std::make_shared<const Trail>(Trail{node->position.trail, inputs})},
-                                       std::move(news)});
+            idle.insert(idle.begin(), {rank, 0, position_after(board_, node->position.trail, inputs), std::move(news)});
         }
     }
 }
@@ -272,31 +263,21 @@ NodePtr Search::win_from(const std::vector<NodePtr>& starts, int retries) {
     return nullptr;
 }
 
-std::vector<NodePtr> Search::lasting_moves(const NodePtr& from, std::set<std::vector<Fact>>& known) {
-    std::vector<Candidate> moves;
+void Search::add_lasting_moves(const NodePtr& from, std::set<std::vector<Fact>>& known, std::vector<NodePtr>& moves) {
     std::set<Square> probed;
     const auto consider = [&](const Move& move) {
         News news = facts_->news(from->history, move.before);
-        if (board_.at_prompt() && !news.facts.empty() && known.insert(signature_of(news)).second) {
-            const Position position{board_.machine().snapshot(),
-                                    std::make_shared<const Trail>(Trail{move.trail, move.inputs})};
-            moves.push_back({Grade::good, 0, position, std::move(news)});
-        } else if (board_.at_prompt() && !news.losses.empty() && move.is_deed && !news.puts_down &&
-                   known.insert(news.losses).second) {
-            const Position position{board_.machine().snapshot(),
-                                    std::make_shared<const Trail>(Trail{move.trail, move.inputs})};
-            moves.push_back({Grade::costly, 0, position, std::move(news)});
+        const bool is_news = board_.at_prompt() && !news.facts.empty() && known.insert(signature_of(news)).second;
+        if (is_news || (board_.at_prompt() && !news.losses.empty() && move.is_deed && !news.puts_down &&
+                        known.insert(news.losses).second)) {
+            const Candidate candidate{is_news ? Grade::good : Grade::costly, 0,
+                                      position_after(board_, move.trail, move.inputs), std::move(news)};
+            moves.push_back(std::make_shared<const Node>(child(from, candidate)));
         }
     };
     Sweep(board_, menus_, walker_, survey_,
           {Effort::quick, probed, from->full_strength, consider, [] { return false; }})
         .run(from->position);
-    std::vector<NodePtr> nodes;
-    nodes.reserve(moves.size());
-    for (const Candidate& move : moves) {
-        nodes.push_back(std::make_shared<const Node>(child(from, move)));
-    }
-    return nodes;
 }
 
 } // namespace rpgdb::analysis

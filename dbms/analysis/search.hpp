@@ -5,6 +5,7 @@
 //   retries   the line from just before one of its moves, with that move put off for as long as possible
 #pragma once
 
+#include "dbms/analysis/errands.hpp"
 #include "dbms/analysis/sweep.hpp"
 
 namespace rpgdb::analysis {
@@ -36,8 +37,9 @@ public:
     /// line and its detours.
     [[nodiscard]] NodePtr win_from(const std::vector<NodePtr>& starts, int retries = INT32_MAX);
     /// The moves from a state that bring news or use something up, but for those that are `known`, which grows.
-    [[nodiscard]] std::vector<NodePtr> lasting_moves(const NodePtr& from, std::set<std::vector<Fact>>& known);
+    void add_lasting_moves(const NodePtr& from, std::set<std::vector<Fact>>& known, std::vector<NodePtr>& moves);
 
+    [[nodiscard]] Courier courier() { return {board_, menus_, walker_, *facts_, survey_.stairs}; }
     [[nodiscard]] const Survey& survey() const { return survey_; }
     [[nodiscard]] const Facts& facts() const { return *facts_; }
     /// Each fault that was met, with inputs that lead to it.
@@ -68,7 +70,8 @@ private:
 
     /// The best of a sweep's moves, if it is better than `best`.
     void look(Node& node, Effort effort, const PutOff& put_off, Candidate& best, std::vector<Candidate>* idle);
-    /// What is bought is a good move if a verb then makes the party stronger with it for good.
+    /// What is bought is a good move if a verb then makes the party stronger with it for good: stronger than the
+    /// purchase's `merit`.
     void try_out(const Node& node, const Candidate& purchase, Candidate& best);
     [[nodiscard]] Grade grade(const Node& node, const Move& move, const News& news, int strength,
                               const PutOff& put_off);

@@ -1,8 +1,8 @@
 #include "dbms/analysis/solve.hpp"
 
 #include "dbms/analysis/coverage.hpp"
-#include "dbms/analysis/search.hpp"
-#include "dbms/analysis/trim.hpp"
+#include "dbms/analysis/dead_ends.hpp"
+#include "dbms/analysis/shorten.hpp"
 #include "dbms/compiler/compiler.hpp"
 #include "dbms/machine/script.hpp"
 #include "grammar/text.hpp"
@@ -43,10 +43,20 @@ public:
             solution_.is_exhausted = false;
         }
         if (won) {
-            board_->limit = board_->work() + work_of(1) / 4;
-            solution_.script = script_of(trimmed(*board_, start, won->position.trail->whole()));
+            Courier courier = search_->courier();
+            Inputs inputs = won->position.trail->whole();
+            board_->limit = UINT64_MAX;
+            WinningLine line{won, courier.read(start, inputs)};
+            line.needed = shorten(*board_, courier, start, line.itinerary, work_of(how_.shortening_budget), inputs);
+            solution_.script = script_of(inputs);
             require_win(*solution_.script);
-            find_dead_ends(won);
+            board_->limit = board_->work() + work_of(how_.dead_end_budget);
+            const DeadEnds dead_ends = find_dead_ends(*board_, *search_, courier, line);
+            solution_.moves_tested = dead_ends.tested;
+            solution_.tested_all = dead_ends.tested_all;
+            for (const NodePtr& move : dead_ends.suspects) {
+                report_dead_end(*move);
+            }
         }
         if (search_) {
             report(won != nullptr);
@@ -91,54 +101,6 @@ private:
         if (machine.awaiting() != machine::Awaiting::nothing ||
             rows.at(0).at(party.column({"outcome"})) != storage::Value("won")) {
             throw std::logic_error("the script that was found does not win when it is played again");
-        }
-    }
-
-    /// From states along the winning line, makes each lasting move that can be made there, and tries to win again.
-    void find_dead_ends(const NodePtr& won) {
-        constexpr int retries = 2;
-        const std::uint64_t end = board_->work() + work_of(how_.dead_end_budget);
-        std::vector<NodePtr> line;
-        for (NodePtr node = won->parent; node; node = node->parent) {
-            line.push_back(node);
-        }
-        std::set<std::vector<Fact>> known;
-        std::vector<NodePtr> moves;
-        bool has_all_moves = false;
-        try {
-            board_->limit = (board_->work() * 4 + end) / 5;
-            // Every sixteenth state first, so that a small budget is spread over the whole game.
-            std::reverse(line.begin(), line.end());
-            for (std::size_t stride = 16; stride > 0; stride /= 2) {
-                for (std::size_t at = stride == 16 ? 0 : stride; at < line.size();
-                     at += std::min<std::size_t>(2 * stride, 16)) {
-                    const std::vector<NodePtr> more = search_->lasting_moves(line[at], known);
-                    moves.insert(moves.end(), more.begin(), more.end());
-                }
-            }
-            has_all_moves = true;
-        } catch (const OutOfBudget&) {
-            has_all_moves = false;
-        }
-        // The likeliest first: what uses something up, and then what the winning line never did.
-        const auto likelihood = [&](const NodePtr& move) {
-            const bool was_done = std::all_of(move->news.facts.begin(), move->news.facts.end(),
-                                              [&](Fact fact) { return won->history.has(fact); });
-            return move->news.facts.empty() ? 3 : !was_done ? 2 : move->news.spends ? 1 : 0;
-        };
-        std::stable_sort(moves.begin(), moves.end(),
-                         [&](const NodePtr& a, const NodePtr& b) { return likelihood(a) > likelihood(b); });
-        try {
-            board_->limit = end;
-            for (const NodePtr& move : moves) {
-                if (!search_->win_from({move}, retries)) {
-                    report_dead_end(*move);
-                }
-                ++solution_.moves_tested;
-            }
-            solution_.tested_all = has_all_moves;
-        } catch (const OutOfBudget&) {
-            solution_.tested_all = false;
         }
     }
 

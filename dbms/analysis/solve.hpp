@@ -10,8 +10,9 @@ struct Solving {
     std::uint64_t seed = 1;
     /// In units of work that are the same on every computer, and take about a second.
     std::uint64_t budget = 60;
-    /// The same, for trying what else the player might have done.
-    std::uint64_t dead_end_budget = 2;
+    /// The same, for making the script short; and for trying what else the player might have done.
+    std::uint64_t shortening_budget = 6;
+    std::uint64_t dead_end_budget = 3;
 };
 
 struct Solution {

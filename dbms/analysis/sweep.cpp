@@ -3,17 +3,10 @@
 #include <algorithm>
 
 namespace rpgdb::analysis {
-namespace {
 
-Position position_after(const Board& board, const Position& from, Inputs inputs) {
-    return {board.machine().snapshot(), std::make_shared<const Trail>(Trail{from.trail, std::move(inputs)})};
+Position position_after(const Board& board, std::shared_ptr<const Trail> trail, Inputs inputs) {
+    return {board.machine().snapshot(), std::make_shared<const Trail>(Trail{std::move(trail), std::move(inputs)})};
 }
-
-std::size_t index_of(Square square) {
-    return static_cast<std::size_t>(square);
-}
-
-} // namespace
 
 Inputs Trail::whole() const {
     Inputs all;
@@ -21,6 +14,14 @@ Inputs Trail::whole() const {
         all.insert(all.end(), part->inputs.rbegin(), part->inputs.rend());
     }
     std::reverse(all.begin(), all.end());
+    return all;
+}
+
+std::size_t Trail::size() const {
+    std::size_t all = 0;
+    for (const Trail* part = this; part != nullptr; part = part->before.get()) {
+        all += part->inputs.size();
+    }
     return all;
 }
 
@@ -90,10 +91,8 @@ void Sweep::spread_from(int index) {
         if (next == Square::none || std::exchange(is_seen_[index_of(next)], 1) != 0) {
             continue;
         }
-        const int zone = static_cast<int>(next) / storage::zone_size;
-        const int ground = board_.image().zones[zone].cells[index_of(next) % storage::zone_size] & 15;
         if (is_stop_[index_of(next)] != 0 ||
-            (orders_.effort == Effort::thorough && grounds_.emplace(zone, ground).second)) {
+            (orders_.effort == Effort::thorough && grounds_.insert(board_.ground_of(next)).second)) {
             visit(index, way, next);
         } else if (board_.passable(next)) {
             reached_.push_back({next, index, way});
@@ -142,7 +141,7 @@ void Sweep::visit(int from, int way, Square stop) {
         return;
     }
     survey_.reached.insert(stop);
-    const Position beside = position_after(board_, *start, std::move(inputs));
+    const Position beside = position_after(board_, start->trail, std::move(inputs));
     const std::optional<Position> arrived = play(beside, command, false, stop);
     if (orders_.effort == Effort::thorough && stops_.contains(stop)) {
         visit_at_other_hours(beside, way);
@@ -163,26 +162,27 @@ void Sweep::visit(int from, int way, Square stop) {
     }
     if (here != reached_[from].square) {
         survey_.entered.insert(stop);
+        if (here != stop && here != Square::none) {
+            survey_.stairs[stop] = here;
+        }
         stand(*arrived, here, here == stop);
     }
 }
 
 /// By day after a rest, and by night after pacing up and down.
 void Sweep::visit_at_other_hours(const Position& beside, int way) {
-    constexpr int most_paces = 20;
     for (const bool by_night : {false, true}) {
         Inputs inputs;
         board_.restore(beside.snapshot);
         const Square here = board_.here();
-        if (!by_night) {
+        if (by_night) {
+            walker_.pace_until_night((way + 2) % ways, inputs);
+        } else {
             walker_.rest(inputs);
-        }
-        for (int pace = 0; by_night && pace < most_paces && board_.here() == here && !board_.is_night(); ++pace) {
-            static_cast<void>(walker_.step((way + 2) % ways, inputs) && walker_.step(way, inputs));
         }
         if (const auto command = walker_.aim(way, inputs);
             command && board_.here() == here && board_.is_night() == by_night) {
-            play(position_after(board_, beside, std::move(inputs)), command, false, Square::none);
+            play(position_after(board_, beside.trail, std::move(inputs)), command, false, Square::none);
         }
     }
 }
@@ -190,7 +190,7 @@ void Sweep::visit_at_other_hours(const Position& beside, int way) {
 std::optional<Position> Sweep::play(const Position& from, std::optional<machine::Input> command, bool is_deed,
                                     Square goal) {
     board_.restore(from.snapshot);
-    const image::Bytes before(board_.machine().state().begin(), board_.machine().state().end());
+    const image::Bytes before = board_.state();
     const Square here = board_.here();
     const int strength = board_.strength();
     std::optional<Position> best;
@@ -205,7 +205,7 @@ std::optional<Position> Sweep::play(const Position& from, std::optional<machine:
             survey_.refusals[goal] = board_.last_said();
         }
         if (board_.at_prompt() && now != here && now != goal && walker_.can_walk() && is_seen_[index_of(now)] == 0) {
-            stand(position_after(board_, from, inputs), now, false);
+            stand(position_after(board_, from.trail, inputs), now, false);
         }
         for (int way = 0; is_deed && now != here && now != Square::none && way < ways; ++way) {
             survey_.reached.insert({now, board_.beside(now, way)});
@@ -213,7 +213,7 @@ std::optional<Position> Sweep::play(const Position& from, std::optional<machine:
         if (!is_deed && board_.at_prompt()) {
             if (const std::pair score{now == goal, board_.strength()}; score > best_score) {
                 best_score = score;
-                best = position_after(board_, from, inputs);
+                best = position_after(board_, from.trail, inputs);
             }
         }
         orders_.consider({before, is_deed, strength, from.trail, inputs});

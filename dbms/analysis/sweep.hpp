@@ -18,12 +18,16 @@ struct Trail {
     Inputs inputs;
 
     [[nodiscard]] Inputs whole() const;
+    [[nodiscard]] std::size_t size() const;
 };
 
 struct Position {
     machine::Snapshot snapshot;
     std::shared_ptr<const Trail> trail;
 };
+
+/// The board's state, to which `inputs` have led from the end of `trail`.
+[[nodiscard]] Position position_after(const Board& board, std::shared_ptr<const Trail> trail, Inputs inputs);
 
 /// The end of a move. The board stands there.
 struct Move {
@@ -57,6 +61,8 @@ struct Survey {
     /// By stop, what the party was last told when it did not get in; until it does.
     std::map<Square, machine::Phrase> refusals;
     std::set<Square> entered;
+    /// By stop, the other cell to which a step into it has led.
+    std::map<Square, Square> stairs;
     /// The stops that, when last tried, were no more than their ground.
     std::set<Square> quiet;
 };
@@ -112,7 +118,7 @@ private:
     std::map<Square, std::vector<std::string_view>> stops_;
     std::vector<char> is_stop_;
     std::vector<char> is_seen_;
-    std::set<std::pair<int, int>> grounds_;
+    std::set<std::size_t> grounds_;
     std::vector<Reached> reached_;
     std::deque<Position> positions_;
     /// Where stairs and verbs have led, to be gone on from when all that is on foot has been seen.

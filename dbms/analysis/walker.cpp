@@ -1,5 +1,7 @@
 #include "dbms/analysis/walker.hpp"
 
+#include <algorithm>
+
 namespace rpgdb::analysis {
 
 Walker::Walker(Board& board, Menus& menus)
@@ -54,6 +56,26 @@ void Walker::rest(Inputs& inputs) {
         board_.give(*rest_, inputs);
         menus_.get_through(inputs);
     }
+}
+
+void Walker::pace_until_night(int way, Inputs& inputs) {
+    constexpr int most_paces = 20;
+    const Square here = board_.here();
+    for (int pace = 0; can_walk_ && pace < most_paces && board_.here() == here && !board_.is_night(); ++pace) {
+        static_cast<void>(step(way, inputs) && step((way + 2) % ways, inputs));
+    }
+}
+
+int Walker::way_of(machine::Input command) {
+    const auto move = static_cast<int>(std::find(moves_.begin(), moves_.end(), command) - moves_.begin());
+    if (!can_walk_ || move == ways) {
+        return -1;
+    }
+    return steering() == Steering::by_compass ? move : move % 2 == 0 ? (board_.facing() + move) % ways : -1;
+}
+
+bool Walker::is_routine(machine::Input command) const {
+    return can_walk_ && (command == rest_ || std::count(moves_.begin(), moves_.end(), command) > 0);
 }
 
 void Walker::recover(int wanted, Inputs& inputs) {

@@ -18,6 +18,13 @@ public:
     /// Rests if it is night, and for as long as the party is well below `wanted` and gains by it.
     void recover(int wanted, Inputs& inputs);
     void rest(Inputs& inputs);
+    /// A step that way and a step back, again and again.
+    void pace_until_night(int way, Inputs& inputs);
+
+    /// The way in which a command would step now; -1 if it is a turn or another verb.
+    [[nodiscard]] int way_of(machine::Input command);
+    /// It is a step, a turn or a rest.
+    [[nodiscard]] bool is_routine(machine::Input command) const;
 
 private:
     enum class Steering : std::uint8_t { unknown, by_turning, by_compass };
