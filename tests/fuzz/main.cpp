@@ -62,7 +62,10 @@ void on_small_world(const std::function<void(query::World&)>& work) {
     if (!world.check_rules) {
         session::attach_compiler(world);
         world.begin(query::Access::write);
-        run_rql(world, "USE travel");
+        run_rql(world, R"(USE travel;
+            INSERT INTO items (id, name) VALUES (rope, 'Rope'), (lamp, 'Lamp');
+            INSERT INTO monsters (id, name, hp) VALUES (wolf, 'Wolf', 12);
+            INSERT INTO encounters (id, zone, x, y, kind, monster) VALUES (den, a1, 2, 3, enemy, wolf))");
         world.check();
         world.commit();
     }
