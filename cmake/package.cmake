@@ -23,7 +23,7 @@ set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "make role-playing games for the ZX Spectr
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS ncurses-base)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "ncurses-base, libsqlite3-0 (>= 3.40)")
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "A game's content is rows, and its mechanics are rules in the language that
 queries them. rpgdb edits, plays, checks and exports such worlds.")
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
