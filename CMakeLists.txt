@@ -13,7 +13,7 @@ endif()
 
 option(RPGDB_WERROR "Treat the compiler's warnings as errors" OFF)
 option(RPGDB_SANITIZE "With Clang: build everything under ASan and UBSan" OFF)
-option(RPGDB_FUZZ "The same with libFuzzer's coverage, and add the target rpgdb-fuzz" OFF)
+option(RPGDB_FUZZ "The same with libFuzzer's coverage, for the target rpgdb-fuzz" OFF)
 include(cmake/sanitizers.cmake)
 
 find_package(Boost 1.74 REQUIRED)

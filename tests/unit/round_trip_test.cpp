@@ -138,8 +138,8 @@ TEST_CASE("a world is the same after it has been a folder and then a file") {
     session.copy_to(scratch / "folder");
     session::Session(scratch / "folder").copy_to(scratch / "file.rpgdb");
     session::Session copy(scratch / "file.rpgdb");
-    const exchange::Contents before(session.world());
-    const exchange::Contents after(copy.world());
+    const exchange::Contents before(session.world(), std::nullopt);
+    const exchange::Contents after(copy.world(), std::nullopt);
     CHECK((before.tables == after.tables));
     CHECK((before.zones == after.zones));
 }
@@ -155,13 +155,13 @@ TEST_CASE("a map that is written for Tiled restores its cells and encounters") {
                               chance.below(4) == 0, chance.text_or_null());
     }
     session.query("INSERT INTO encounters (id, zone, x, y, kind, hidden, text) VALUES " + text::join(rows));
-    const exchange::Contents before(session.world());
+    const exchange::Contents before(session.world(), std::nullopt);
     const Source map{"map.tmx", write_tiled(exchange::chart_of(session.world(), ""), "tiles.png").map};
     session.query("DELETE FROM encounters; UPDATE geo SET terrain = mountain, marked = NOT marked");
     exchange::ImportReport report;
     session.transact(query::Access::write,
                      [&] { import_map(session.world(), exchange::read_tiled(map), "", {}, report); });
-    const exchange::Contents after(session.world());
+    const exchange::Contents after(session.world(), std::nullopt);
     for (std::size_t i = 0; i < rows.size(); ++i) {
         const auto spelt = [&](const exchange::Contents& contents) {
             return text::join(contents.tables.at("encounters").rows.at(i), ", ", storage::to_literal);
