@@ -44,7 +44,8 @@ std::string Canvas::png() const {
     png_image png{.version = PNG_IMAGE_VERSION,
                   .width = static_cast<png_uint_32>(width_),
                   .height = static_cast<png_uint_32>(height_),
-                  .format = PNG_FORMAT_RGB};
+                  .format = PNG_FORMAT_RGB,
+                  .flags = PNG_IMAGE_FLAG_FAST};
     png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
     std::string file(size, '\0');
     if (png_image_write_to_memory(&png, file.data(), &size, 0, pixels_.data(), 0, nullptr) == 0) {

@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <array>
+#include <fstream>
 #include <set>
 
 namespace rpgdb::exchange {
@@ -61,6 +62,7 @@ public:
 
     void lock(int kind) const { check(flock(handle_, kind)); }
     void sync() const { check(fsync(handle_)); }
+    void sync_disk() const { check(syncfs(handle_)); }
 
 private:
     void check(int result) const {
@@ -153,10 +155,25 @@ Files part_of(const Files& files, const std::vector<std::string>& paths) {
     return part;
 }
 
+/// To wait for each of many files to reach the disk takes far longer than to wait once for all that it has to write.
 void put_files(const fs::path& root, const Files& files) {
+    constexpr std::size_t many = 32;
+    fs::create_directories(root);
+    const OpenFolder folder(root);
     for (const auto& [path, content] : files) {
         fs::create_directories((root / path).parent_path());
-        storage::write_file(root / path, content);
+        if (files.size() < many) {
+            storage::write_file(root / path, content);
+            continue;
+        }
+        std::ofstream file(root / path, std::ios::binary);
+        file << content;
+        if (file.close(); !file) {
+            fail_on(root / path);
+        }
+    }
+    if (files.size() >= many) {
+        folder.sync_disk();
     }
 }
 

@@ -61,15 +61,14 @@ public:
             return false;
         }
         bool reads_scripts = revision.had_statements;
-        std::map<std::string, std::vector<std::string>> old_keys;
         for (chosen_.emplace(); const std::string& path : revision.changed) {
             chosen_->insert(stem_of(path));
             reads_scripts = reads_scripts || path.starts_with("rules/");
             if (path.starts_with("tables/")) {
-                old_keys[subject_of(path)] = catalog_.keys(subject_of(path));
+                old_keys_[subject_of(path)] = catalog_.keys(subject_of(path));
             }
         }
-        if (revision.had_statements || old_keys.contains("zones")) {
+        if (revision.had_statements || old_keys_.contains("zones")) {
             chosen_->insert("zones/");
         }
         if (reads_scripts) {
@@ -81,7 +80,7 @@ public:
         }
         read_rows();
         faults_.raise();
-        const bool keeps_keys = !revision.had_statements && std::ranges::all_of(old_keys, [&](const auto& old) {
+        const bool keeps_keys = !revision.had_statements && std::ranges::all_of(old_keys_, [&](const auto& old) {
             return std::ranges::includes(catalog_.keys(old.first), old.second);
         });
         if (!keeps_keys) {
@@ -186,10 +185,16 @@ private:
     }
 
     void fill(Filling& file, const storage::Row& blank) {
+        const catalog::Table& table = file.writer.table();
+        const std::vector<std::string>& known = old_keys_[table.name];
         for (Record record; file.sheet.next(record, faults_);) {
             try {
                 if (storage::Row row = blank; file.match.read(record, row, faults_)) {
-                    file.writer.insert(std::move(row), ColumnMatch::tag_of(record));
+                    // A key that was there before can put no definition in doubt. A zone needs its cells again.
+                    const bool is_back = !known.empty() && table.name != "zones" &&
+                                         std::ranges::binary_search(known, storage::to_text(row[table.key.front()]));
+                    const std::size_t tag = ColumnMatch::tag_of(record);
+                    is_back ? file.writer.restore(std::move(row), tag) : file.writer.insert(std::move(row), tag);
                 }
             } catch (const query::RowError& fault) {
                 faults_.add(file.match.placed(fault));
@@ -251,6 +256,8 @@ private:
     Faults faults_;
     /// If it is set, only the files with these stems, or on these shelves, are read.
     std::optional<std::set<std::string>> chosen_;
+    /// Of the tables that are read again, in order.
+    std::map<std::string, std::vector<std::string>> old_keys_;
     std::vector<Postponed> statements_;
     ModuleSeeds seeds_;
     std::map<std::string, Filling> fillings_;
