@@ -6,6 +6,8 @@
 #include <chrono>
 #include <map>
 
+#include <sys/resource.h>
+
 namespace rpgdb::bench {
 namespace {
 
@@ -38,9 +40,8 @@ void Table::add(const std::vector<std::string>& cells) const {
     static_cast<void>(std::fflush(stdout));
 }
 
-double best_time(const std::function<void()>& work, const std::function<void()>& prepare) {
+double best_time(const std::function<void()>& work, const std::function<void()>& prepare, double patience) {
     constexpr int most_runs = 25;
-    constexpr double patience = 0.6;
     double best = 1e9;
     double spent = 0;
     for (int runs = 0; runs < most_runs && spent < patience * (runs < 2 ? 4 : 1); ++runs) {
@@ -54,6 +55,13 @@ double best_time(const std::function<void()>& work, const std::function<void()>&
         spent += taken;
     }
     return best;
+}
+
+double children_cpu_time() {
+    rusage used{};
+    getrusage(RUSAGE_CHILDREN, &used);
+    return static_cast<double>(used.ru_utime.tv_sec + used.ru_stime.tv_sec) +
+           static_cast<double>(used.ru_utime.tv_usec + used.ru_stime.tv_usec) / 1e6;
 }
 
 std::string milliseconds(double seconds) {

@@ -29,8 +29,12 @@ private:
     std::size_t columns_;
 };
 
-/// In seconds on the clock: the least of up to 25 runs, fewer if they are slow. `prepare` runs untimed before each.
-[[nodiscard]] double best_time(const std::function<void()>& work, const std::function<void()>& prepare = {});
+/// In seconds on the clock: the least of up to 25 runs, or of as many as take `patience` seconds. `prepare` runs
+/// untimed before each.
+[[nodiscard]] double best_time(const std::function<void()>& work, const std::function<void()>& prepare = {},
+                               double patience = 0.6);
+/// In seconds, of all the programs that have been run and have ended.
+[[nodiscard]] double children_cpu_time();
 
 [[nodiscard]] std::string milliseconds(double seconds);
 [[nodiscard]] std::string times(double ratio);
