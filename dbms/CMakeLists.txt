@@ -1,6 +1,7 @@
 rpgdb_layer(image image)
 rpgdb_layer(machine machine USES rpgdb_image)
 rpgdb_layer(storage storage USES rpgdb_grammar SQLite::SQLite3)
+target_compile_definitions(rpgdb_storage PRIVATE SQLITE_ENABLE_PREUPDATE_HOOK)
 rpgdb_layer(catalog catalog USES rpgdb_storage)
 rpgdb_layer(binder binder USES rpgdb_catalog)
 rpgdb_layer(query query USES rpgdb_binder)

@@ -1,4 +1,3 @@
-#define SQLITE_ENABLE_PREUPDATE_HOOK
 #include "dbms/storage/connection.hpp"
 
 #include "dbms/storage/callbacks.hpp"

@@ -81,7 +81,7 @@ public:
             tests << (n < 10 ? fmt::format("CREATE TEST t{} DO PLAY 'left'; ASSERT party.day = 1; END;\n", n) : "");
         }
         variables_ = script.empty() ? fmt::format("MAKE=\"new new$W --from {}\" BEFORE_MAKE=:", sample)
-                                    : "MAKE=\"query new$W make.rql\" BEFORE_MAKE=\"$R new new$W\"";
+                                    : R"(MAKE="query new$W make.rql" BEFORE_MAKE="$R new new$W")";
         variables_ += zone.empty() ? "" : fmt::format(" PART='--zone {}'", zone);
         sh("w", fmt::format("$R new w.rpgdb --from {} && $R query w.rpgdb make.rql && $R copy w.rpgdb w", sample));
     }
