@@ -7,18 +7,17 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <utility>
+
 namespace rpgdb::compiler {
 
 using image::Op;
 
 namespace {
 
-/// A counted loop that may be longer than this burns fuel as WHILE does, or a few nested ones could hang a game.
+/// A counted loop that may be longer than this burns fuel as WHILE does.
 constexpr int longest_free_loop = 256;
-
-void burn_fuel(Scope& scope) {
-    scope.code.emit(Op::burn_fuel, scope.fault_text("a loop does not end"));
-}
 
 void compile_if(Scope& scope, const binder::If& action) {
     Label end = scope.label();
@@ -39,7 +38,7 @@ void compile_while(Scope& scope, const binder::While& loop) {
     Label end = scope.label();
     scope.repeat([&](image::Symbol top) {
         scope.jump_if(lower_condition(scope, *loop.condition), false, end);
-        burn_fuel(scope);
+        scope.burn_fuel();
         compile_block(scope, loop.body);
         scope.code.emit(Op::jump, top);
     });
@@ -50,13 +49,28 @@ void compile_while(Scope& scope, const binder::While& loop) {
 void compile_for_range(Scope& scope, const binder::ForRange& loop) {
     const TermPtr low = lower_number(scope, *loop.low, "the start");
     const TermPtr high = lower_number(scope, *loop.high, "the end");
+    const std::int64_t turns = std::max<std::int64_t>(high->range().high - low->range().low + 1, 1);
+    const std::int64_t before = std::exchange(scope.routine.free_turns, 0);
     each_number(scope, low, high, [&](const TermPtr& counter) {
-        if (high->range().high - low->range().low >= longest_free_loop) {
-            burn_fuel(scope);
+        if (turns > longest_free_loop) {
+            scope.burn_fuel();
         }
         scope.variables[loop.variable.get()] = counter;
-        compile_block(scope, loop.body);
+        scope.count_turn(turns > longest_free_loop ? 1 : turns, [&] { compile_block(scope, loop.body); });
     });
+    scope.routine.free_turns += before;
+}
+
+/// A loop that picks its rows counts as one turn: its table's size would be a wild guess.
+void compile_for_rows(Scope& scope, const binder::ForRows& loop) {
+    const catalog::Table* table = loop.rows.source->table;
+    const bool takes_all =
+        !loop.rows.where && !loop.rows.limit && table != nullptr && table->form == catalog::Table::Form::stored;
+    const std::int64_t turns = takes_all ? scope.content.row_count(*table) : 1;
+    const std::int64_t before = std::exchange(scope.routine.free_turns, 0);
+    each_row(scope, loop.rows, During::acting,
+             [&] { scope.count_turn(turns, [&] { compile_block(scope, loop.body); }); });
+    scope.routine.free_turns += before;
 }
 
 void compile_draw(Scope& scope, const binder::Draw& draw) {
@@ -87,9 +101,7 @@ void compile_action(Scope& scope, const binder::Action& action) {
                    [&](const binder::Let& let) { compile_let(scope, let); },
                    [&](const binder::Set& set) { compile_set(scope, set, action.span); },
                    [&](const binder::If& choice) { compile_if(scope, choice); },
-                   [&](const binder::ForRows& loop) {
-                       each_row(scope, loop.rows, During::acting, [&] { compile_block(scope, loop.body); });
-                   },
+                   [&](const binder::ForRows& loop) { compile_for_rows(scope, loop); },
                    [&](const binder::ForRange& loop) { compile_for_range(scope, loop); },
                    [&](const binder::While& loop) { compile_while(scope, loop); },
                    [&](const binder::CallProcedure& call) {

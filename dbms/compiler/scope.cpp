@@ -11,6 +11,10 @@ namespace rpgdb::compiler {
 
 using image::Op;
 
+/// Half a second of a Spectrum's time at the very least. Short loops and calls burn no fuel, but within one another
+/// they multiply.
+constexpr std::int64_t most_free_turns = 16384;
+
 Scope::Scope(Unit& its_unit, Routine& its_routine)
     : unit(its_unit), content(its_unit.content()), routine(its_routine), owner(its_routine.name) {}
 
@@ -148,12 +152,30 @@ void Scope::repeat(const std::function<void(image::Symbol)>& turn) {
     } while (head.widen(facts));
 }
 
+void Scope::burn_fuel() {
+    code.emit(Op::burn_fuel, fault_text("a loop does not end"));
+}
+
+void Scope::count_turn(std::int64_t turns, const std::function<void()>& body) {
+    routine.free_turns = 0;
+    body();
+    const bool burns = routine.free_turns > 0 && turns > 1 && turns * routine.free_turns > most_free_turns;
+    if (burns && facts.is_reachable()) {
+        burn_fuel();
+    }
+    routine.free_turns = burns ? 1 : turns * std::max<std::int64_t>(routine.free_turns, 1);
+}
+
 void Scope::make_room_for(const Routine& callee) {
     routine.frame_offset = std::max(routine.frame_offset, callee.frame_offset + callee.frame_size);
 }
 
 void Scope::call(const Routine& callee, const std::vector<TermPtr>& arguments) {
     make_room_for(callee);
+    if (callee.free_turns > most_free_turns) {
+        burn_fuel();
+    }
+    routine.free_turns += callee.does_nothing ? 0 : 1 + (callee.free_turns > most_free_turns ? 0 : callee.free_turns);
     for (std::size_t i = 0; i < arguments.size(); ++i) {
         if (!callee.does_nothing || !arguments[i]->pure) {
             push(arguments[i]);

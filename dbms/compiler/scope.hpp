@@ -80,6 +80,11 @@ public:
     /// until what is known at the top holds after a turn as well.
     void repeat(const std::function<void(image::Symbol top)>& turn);
 
+    /// Writes what faults once a game has gone on for too long without the player.
+    void burn_fuel();
+    /// Writes one of up to `turns` turns of a loop. It burns fuel if they are too many, with those of the loops within.
+    void count_turn(std::int64_t turns, const std::function<void()>& body);
+
     void call(const Routine& callee, const std::vector<TermPtr>& arguments);
     void redraw();
     /// Notes an action that drawing may not take.

@@ -21,6 +21,9 @@ struct Routine {
     bool finished = false;
     bool does_nothing = false;
 
+    /// The most turns of FOR, and calls, that it makes without burning fuel.
+    std::int64_t free_turns = 0;
+
     /// These three include what it calls.
     std::set<Location> writes;
     /// Its first action that drawing may not take, and its first drawing.
