@@ -70,6 +70,22 @@ std::vector<int> new_text_places(const Keys& old_texts, const Keys& new_texts) {
     return found;
 }
 
+/// A game that has been given another title still has most of the encounters and items that it had.
+bool is_same_world(const StateNames& old, const StateNames& now) {
+    std::size_t had = 0;
+    std::size_t has = 0;
+    for (const char* table : {"encounters", "items"}) {
+        const auto before = old.rows.find(table);
+        const auto after = now.rows.find(table);
+        had += before == old.rows.end() ? 0 : before->second.size();
+        if (before != old.rows.end() && after != now.rows.end()) {
+            const std::set<std::string_view> keys(after->second.begin(), after->second.end());
+            has += std::ranges::count_if(before->second, [&](const std::string& key) { return keys.contains(key); });
+        }
+    }
+    return 2 * has > had;
+}
+
 class Carrier {
 public:
     Carrier(const Save& save, const Save& fresh)
@@ -83,8 +99,11 @@ public:
             refuse_damaged_save();
         }
         if (old_.title != new_.title) {
-            throw Error(fmt::format("this is a saved game of '{}', not of '{}'", old_.title, new_.title),
-                        "a save belongs to the game whose game.title it has");
+            if (!is_same_world(old_, new_)) {
+                throw Error(fmt::format("this is a saved game of '{}', not of '{}'", old_.title, new_.title),
+                            "the title is another, and so are most of the encounters and items");
+            }
+            carried_.report.push_back(fmt::format("it was saved when the game's title was '{}'", old_.title));
         }
         std::copy_n(saved_.begin(), edits_offset, carried_.state.begin());
         // A row whose zone is gone goes back to its own cell, and so its zone must be known before its x and y.

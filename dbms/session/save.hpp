@@ -28,7 +28,7 @@ struct CarriedSave {
 };
 
 /// The saved game as a state of `fresh`, whose own values stay where the save has none that fits. Throws Error if the
-/// save is damaged, or is of a game with another title.
+/// save is damaged, or is of another game.
 [[nodiscard]] CarriedSave carry_over(const Save& save, const Save& fresh);
 
 /// A save as a file of the host.
