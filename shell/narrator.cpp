@@ -35,11 +35,7 @@ Narrator::Narrator(machine::Machine& machine, bool quiet) : machine_(machine), q
 }
 
 void Narrator::play_script(const Source& script) {
-    Span last_line;
-    for (std::string_view rest = script.text; !rest.empty();) {
-        last_line = play_line(script, exchange::take_line(rest)).value_or(last_line);
-    }
-    end_script(last_line);
+    end_script(play_commands(script));
 }
 
 void Narrator::play_input() {
@@ -54,7 +50,7 @@ void Narrator::play_input() {
         }
         ++source.first_line;
         try {
-            play_line(source, source.text);
+            play_commands(source);
         } catch (const Error& error) {
             if (!at_terminal) {
                 throw;
@@ -65,20 +61,24 @@ void Narrator::play_input() {
     end_script({});
 }
 
-std::optional<Span> Narrator::play_line(const Source& source, std::string_view text) {
-    storage::heed_interrupt();
-    const machine::ScriptLine line = machine::parse_script_line(text, 0);
-    if (line.words.empty()) {
-        return std::nullopt;
+Span Narrator::play_commands(const Source& source) {
+    Span where;
+    for (std::string_view rest = source.text; !rest.empty();) {
+        storage::heed_interrupt();
+        const std::string_view command = machine::take_command(rest);
+        const machine::ScriptLine line = machine::parse_script_line(command, 0);
+        if (line.words.empty()) {
+            continue;
+        }
+        where = exchange::span_of(source, text::trim(command));
+        try {
+            machine::play_line(machine_, line);
+        } catch (const machine::ScriptError& error) {
+            tell_story();
+            throw Error(where, error.what());
+        }
+        tell(where);
     }
-    const Span where = exchange::span_of(source, text::trim(text));
-    try {
-        machine::play_line(machine_, line);
-    } catch (const machine::ScriptError& error) {
-        tell_story();
-        throw Error(where, error.what());
-    }
-    tell(where);
     return where;
 }
 

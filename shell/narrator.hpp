@@ -17,8 +17,8 @@ public:
     void play_input();
 
 private:
-    /// Gives the line's place, unless it has no words.
-    std::optional<Span> play_line(const Source& source, std::string_view text);
+    /// Gives the place of the last.
+    Span play_commands(const Source& source);
     void end_script(const Span& last_line);
     void tell_story();
     void tell(const Span& where);

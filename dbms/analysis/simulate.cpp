@@ -126,13 +126,7 @@ std::vector<machine::ScriptLine> script_of(query::World& world, const Simulation
     if (storage::is_null(value)) {
         throw Error(script.text->span, "the script is NULL");
     }
-    std::string text = storage::to_text(value);
-    bool in_comment = false;
-    for (char& letter : text) {
-        in_comment = letter == '#' || (in_comment && letter != '\n');
-        letter = letter == ';' && !in_comment ? '\n' : letter;
-    }
-    return machine::parse_script(text);
+    return machine::parse_script(storage::to_text(value));
 }
 
 Trial::Preference preference_for(const ast::Name& option, const image::Image& image) {

@@ -18,6 +18,23 @@ std::uint64_t work_of(std::uint64_t units) {
     return std::min<std::uint64_t>(units, UINT32_MAX) * 300'000'000;
 }
 
+/// Three or more of one line become that line and a count.
+std::string with_repeats(std::string_view script) {
+    constexpr std::size_t most_times = 1000;
+    std::string all;
+    while (!script.empty()) {
+        const std::string_view line = script.substr(0, script.find('\n') + 1);
+        std::size_t times = 1;
+        while (times < most_times && script.substr(times * line.size()).starts_with(line)) {
+            ++times;
+        }
+        times = times < 3 || line.starts_with("type") ? 1 : times;
+        all += times == 1 ? std::string(line) : fmt::format("{} *{}\n", text::trim(line), times);
+        script.remove_prefix(times * line.size());
+    }
+    return all;
+}
+
 class Solver {
 public:
     Solver(query::World& world, const Solving& how)
@@ -86,7 +103,7 @@ private:
             machine.give(input);
             room = is_typed || machine.generator() != dice ? 0 : is_verb ? 3 : room;
         }
-        return script;
+        return with_repeats(script);
     }
 
     /// On the image that `play` runs, and from the script's own words.
@@ -108,10 +125,10 @@ private:
         const std::string script = script_of(move.position.trail->whole());
         const std::size_t last = script.rfind('\n', script.size() - 2) + 1;
         board_->restore(move.position.snapshot);
-        solution_.remarks.push_back(
-            {{Severity::warning, "dead_end", board_->name_of(board_->here()),
-              fmt::format("suspected dead end: no win was found after `{}`", text::trim(script.substr(last)))},
-             script});
+        solution_.remarks.push_back({{Severity::warning, "dead_end", board_->name_of(board_->here()),
+                                      fmt::format("suspected dead end: no win was found after `{}`",
+                                                  text::trim(script.substr(last, script.find(" *", last) - last)))},
+                                     script});
     }
 
     void note(std::string kind, std::string place, std::string problem) {

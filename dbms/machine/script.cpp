@@ -125,6 +125,12 @@ std::string complaint(const Playable& machine, const std::string& word) {
     return fmt::format("the game is over, so '{}' cannot be played", word);
 }
 
+std::string left_over(const std::string& word) {
+    const bool is_number = word.find_first_not_of("0123456789") == std::string::npos;
+    return fmt::format("nothing asks for '{}'; {}", word,
+                       is_number ? "to repeat a command, end it with *" + word : "write one command a line");
+}
+
 void give_input(Playable& machine, Input input, const InputListener& listener) {
     if (listener) {
         listener(input);
@@ -132,12 +138,30 @@ void give_input(Playable& machine, Input input, const InputListener& listener) {
     machine.give(input);
 }
 
+/// 0 unless it is a number from 1 to `most`.
+int count_in(std::string_view text, int most) {
+    int count = 0;
+    const bool is_number =
+        std::from_chars(text.data(), text.data() + text.size(), count).ptr == text.data() + text.size();
+    return is_number && count >= 1 && count <= most ? count : 0;
+}
+
+void play_again_and_again(Playable& machine, ScriptLine line, const InputListener& listener) {
+    constexpr int most_times = 1000;
+    int times = count_in(std::string_view(line.words.back()).substr(1), most_times);
+    line.words.pop_back();
+    if (times == 0 || line.words.back().starts_with('*')) {
+        throw ScriptError(line.number, fmt::format("a command is repeated by one of *1 to *{} at its end", most_times));
+    }
+    do {
+        play_line(machine, line, listener);
+    } while (--times > 0 && !machine.fault());
+}
+
 void play_ticks(Playable& machine, const ScriptLine& line, const InputListener& listener) {
     constexpr int most_ticks = 1000000;
-    const std::string count = line.words.size() == 1 ? "1" : joined(Words(line.words).subspan(1), ' ');
-    int seconds = 0;
-    if (std::from_chars(count.data(), count.data() + count.size(), seconds).ptr != count.data() + count.size() ||
-        seconds < 1 || seconds > most_ticks) {
+    int seconds = line.words.size() == 1 ? 1 : count_in(joined(Words(line.words).subspan(1), ' '), most_ticks);
+    if (seconds == 0) {
         throw ScriptError(line.number, fmt::format("tick takes a number of seconds from 1 to {}", most_ticks));
     }
     if (!machine.image().is_real_time) {
@@ -152,7 +176,7 @@ void play_ticks(Playable& machine, const ScriptLine& line, const InputListener& 
 
 ScriptLine parse_script_line(std::string_view text, int number) {
     constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-    constexpr std::string_view spaces = " \t\r\n\f\v";
+    constexpr std::string_view spaces = " \t\r\n\f\v;";
     if (text.starts_with(byte_order_mark)) {
         text.remove_prefix(byte_order_mark.size());
     }
@@ -170,20 +194,34 @@ ScriptLine parse_script_line(std::string_view text, int number) {
     return line;
 }
 
+std::string_view take_command(std::string_view& rest) {
+    const std::string_view command = rest.substr(0, rest.find_first_of(";#\r\n"));
+    rest.remove_prefix(command.size());
+    if (rest.starts_with('#')) {
+        rest.remove_prefix(std::min(rest.find_first_of("\r\n"), rest.size()));
+    }
+    rest.remove_prefix(rest.starts_with("\r\n") ? 2 : rest.empty() ? 0 : 1);
+    return command;
+}
+
 std::vector<ScriptLine> parse_script(std::string_view text) {
     std::vector<ScriptLine> lines;
-    for (int number = 1; !text.empty(); ++number) {
-        const std::size_t end = std::min(text.find_first_of("\r\n"), text.size() - 1);
-        if (ScriptLine line = parse_script_line(text.substr(0, end + 1), number); !line.words.empty()) {
+    for (int number = 1; !text.empty();) {
+        const std::string_view before = text;
+        if (ScriptLine line = parse_script_line(take_command(text), number); !line.words.empty()) {
             lines.push_back(std::move(line));
         }
-        text.remove_prefix(end + (text.substr(end).starts_with("\r\n") ? 2 : 1));
+        number += before[before.size() - text.size() - 1] == ';' ? 0 : 1;
     }
     return lines;
 }
 
 void play_line(Playable& machine, const ScriptLine& line, const InputListener& listener) {
     if (line.words.empty()) {
+        return;
+    }
+    if (line.words.size() > 1 && line.words.back().starts_with('*') && !machine.question().is_typed) {
+        play_again_and_again(machine, line, listener);
         return;
     }
     const std::string& first = line.words.front();
@@ -215,9 +253,7 @@ void play_line(Playable& machine, const ScriptLine& line, const InputListener& l
                 throw ScriptError(line.number, at_prompt ? "no menu is open" : "say what to choose");
             }
         } else if (is_first || !is_filler(word)) {
-            throw ScriptError(line.number, at_prompt && !is_first
-                                               ? fmt::format("nothing asks for '{}'; write one command a line", word)
-                                               : complaint(machine, word));
+            throw ScriptError(line.number, at_prompt && !is_first ? left_over(word) : complaint(machine, word));
         }
         rest = rest.subspan(1);
     }

@@ -6,6 +6,7 @@
 //     cancel                   # leaves a menu that has an ELSE
 //     take brass key           # an option's label will do, or words that only its label has
 //     type open sesame         # answers a CHOOSE TYPED; `type` may be left out
+//     forward *12; left        # so many times; and `;` ends a command as a line's end does
 //     tick 10                  # ten seconds of a real-time world
 //
 // A byte order mark, CRLF, letter case and stray spaces are harmless, and so are small words such as `on`.
@@ -26,8 +27,11 @@ struct ScriptLine {
     std::vector<std::string> words;
 };
 
+/// Takes the text up to the next `;` or line end from the front of `rest`. A comment is passed over.
+[[nodiscard]] std::string_view take_command(std::string_view& rest);
+/// Of one command.
 [[nodiscard]] ScriptLine parse_script_line(std::string_view text, int number);
-/// The lines that have words.
+/// The commands that have words.
 [[nodiscard]] std::vector<ScriptLine> parse_script(std::string_view text);
 
 /// what() says what is wrong and what the game would take, without the line's number.

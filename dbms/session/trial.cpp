@@ -77,11 +77,9 @@ public:
     void take(const ast::Play& play) {
         begin_turn(nullptr);
         const std::string_view script = play.script.text();
-        for (std::size_t start = 0, end = 0; start < script.size(); start = end + 1) {
+        for (std::string_view rest = script; !rest.empty();) {
             storage::heed_interrupt();
-            end = std::min(script.find_first_of(";#\r\n", start), script.size());
-            const std::string_view words = text::trim(script.substr(start, end - start));
-            end = script.substr(end).starts_with('#') ? std::min(script.find('\n', end), script.size()) : end;
+            const std::string_view words = text::trim(machine::take_command(rest));
             if (words.empty()) {
                 continue;
             }
