@@ -1,5 +1,6 @@
 #include "dbms/analysis/check.hpp"
 
+#include "dbms/exchange/faults.hpp"
 #include "dbms/exchange/formats.hpp"
 #include "dbms/image/dice.hpp"
 #include "dbms/session/game.hpp"
@@ -14,6 +15,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
 
 namespace rpgdb::shell {
 namespace {
@@ -28,12 +30,16 @@ struct CheckRequest {
     std::string machine = "128";
 };
 
-/// At the error's own place, if it has one.
-Finding finding_of(const Error& error, std::string kind, std::string place, const std::string& fix) {
+/// At the error's own place, if it has one. A slip in a line of a file is no damage, and no copy would mend it.
+Finding finding_of(const Error& error, std::string kind, std::string place, std::string fix) {
     const std::string_view report = error.what();
     if (const std::size_t end = report.substr(0, report.find('\n')).find(": error: ");
         end != std::string_view::npos && !report.starts_with("error: ")) {
         place = report.substr(0, end);
+        if (kind == "damaged") {
+            kind = place.find(".rql:") != std::string::npos ? "rules" : "rows";
+            fix.clear();
+        }
     }
     return {Severity::error, std::move(kind), std::move(place), error.message(),
             error.hint().empty() ? fix : error.hint()};
@@ -42,6 +48,9 @@ Finding finding_of(const Error& error, std::string kind, std::string place, cons
 class Checkup {
 public:
     Checkup(const std::string& path, zx::Model model) : model_(model) {
+        if (std::error_code none; !std::filesystem::exists(path, none)) {
+            throw Error("there is no world at " + path, "`rpgdb new` makes one");
+        }
         std::optional<session::Session> session;
         if (!attempt("damaged", path, "mend it, or restore it from a copy", [&] { session.emplace(path); })) {
             return;
@@ -64,7 +73,9 @@ private:
         } catch (const storage::Interrupted&) {
             throw;
         } catch (const Error& error) {
-            findings.push_back(finding_of(error, kind, place, fix));
+            for (const Error& each : exchange::faults_in(error)) {
+                findings.push_back(finding_of(each, kind, place, fix));
+            }
             return false;
         }
     }
@@ -79,8 +90,10 @@ private:
             ++tests;
             if (result.failure) {
                 findings.push_back(finding_of(*result.failure, "test", "test " + result.name, ""));
-                findings.back().problem = fmt::format("test {} fails: {}", result.name, findings.back().problem);
-                findings.back().fix = fmt::format("`rpgdb test --only {}` shows what it played", result.name);
+                Finding& found = findings.back();
+                found.problem = fmt::format("test {} fails: {}{}", result.name, found.problem,
+                                            found.fix.empty() ? "" : "; " + found.fix);
+                found.fix = fmt::format("`rpgdb test WORLD --only {}` shows what it played", result.name);
             }
         }
         analysis::check_reach(world, begun, findings);
@@ -132,14 +145,12 @@ private:
 };
 
 void print_findings(const Checkup& checkup) {
-    std::array<int, 3> counts{};
+    std::array<std::size_t, 3> counts{};
     for (const Finding& finding : checkup.findings) {
         ++counts.at(static_cast<std::size_t>(finding.severity));
         fmt::print("{}", to_text(finding));
     }
-    const auto counted = [](auto count, const char* noun) {
-        return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-    };
+    using exchange::counted;
     fmt::print("{}, {}; {} run.\n", counted(counts[0], "error"), counted(counts[1], "warning"),
                counted(checkup.tests, "test"));
 }

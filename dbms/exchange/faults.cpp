@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <memory>
 
 namespace rpgdb::exchange {
 namespace {
@@ -22,11 +23,12 @@ std::vector<Error> in_order(std::vector<Error> faults) {
 class FaultList : public Error {
 public:
     FaultList(const std::vector<Error>& faults, const std::string& summary)
-        : Error(faults.front()),
-          report_(text::join(in_order(faults), "\n", [](const Error& fault) { return fault.what(); }) + "\n" +
-                  summary) {}
+        : Error(faults.front()), all(std::make_shared<const std::vector<Error>>(in_order(faults))),
+          report_(text::join(*all, "\n", [](const Error& fault) { return fault.what(); }) + "\n" + summary) {}
 
     const char* what() const noexcept override { return report_.what(); }
+
+    std::shared_ptr<const std::vector<Error>> all;
 
 private:
     std::runtime_error report_;
@@ -48,6 +50,11 @@ void Faults::raise() const {
     if (!faults_.empty()) {
         throw FaultList(faults_, fmt::format("{} faults; nothing was changed.", faults_.size()));
     }
+}
+
+std::vector<Error> faults_in(const Error& error) {
+    const auto* list = dynamic_cast<const FaultList*>(&error);
+    return list != nullptr ? *list->all : std::vector{error};
 }
 
 std::string counted(std::size_t count, std::string_view noun) {

@@ -33,6 +33,9 @@ private:
     std::vector<Error> faults_;
 };
 
+/// Each fault of what Faults has thrown; any other error is its own only fault.
+[[nodiscard]] std::vector<Error> faults_in(const Error& error);
+
 /// "1 row", "2 rows".
 [[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
 
