@@ -42,7 +42,10 @@ bool text_template(Cursor& at, ast::Template& out) {
         }
     }
     out.pieces.push_back(unquote(piece, '\''));
-    ++at;
+    if (++at; at->code == code_of("||")) {
+        throw Error(at.span(), "a text of a rule is not joined to others",
+                    "put values in braces: 'You have {party.gold}.'");
+    }
     return true;
 }
 
@@ -52,6 +55,14 @@ bool let(Cursor& at, ast::Let& out) {
 }
 
 bool set_to(Cursor& at, ast::Set& out) {
+    Cursor ahead = at;
+    while (ahead->kind != Token::Kind::end && ahead->code != code_of("=") && ahead->code != code_of(";")) {
+        const Span sign = ahead.span();
+        if (++ahead; (sign.text() == "+" || sign.text() == "-") && ahead->code == code_of("=")) {
+            throw Error(sign.through(ahead.span()), "there is no " + std::string(sign.text()) + "=",
+                        "write SET n = n " + std::string(sign.text()) + " 1");
+        }
+    }
     return match(at, read(arithmetic, out.target) >> after("="_t, expression, out.value));
 }
 
@@ -152,6 +163,15 @@ bool block(Cursor& at, ast::Block& out) {
     if (at->code == code_of("INSERT") || at->code == code_of("DELETE")) {
         throw Error(at.span(), "rules update rows; they never add or remove them",
                     "keep a count or a flag in a row that is always there");
+    }
+    if (Cursor next = at;
+        at->kind == Token::Kind::word && !is_reserved(at->code) && at->begin == at.reading().furthest.begin) {
+        const Code after = (++next)->code;
+        const bool is_call = after == code_of("(") && at->code != code_of("ELSIF") && at->code != code_of("ELSEIF");
+        if (is_call || after == code_of("=") || after == code_of(".") || after == code_of("[")) {
+            throw Error(at.span(), "an action starts with its keyword",
+                        is_call ? "write CALL before a procedure, or RAISE before an event" : "write SET before it");
+        }
     }
     return true;
 }

@@ -40,6 +40,11 @@ void Reading::fail() const {
     }
 
     const Span found{within.source, furthest.begin, furthest.end};
+    if ((furthest.kind == Token::Kind::end || furthest.code == code_of("CREATE")) &&
+        std::count(keywords.begin(), keywords.end(), "SAY") > 0) {
+        throw Error(before_furthest, "an END is missing by here",
+                    "each DO, IF and CHOOSE has its own; so has ELSE IF, but not ELSIF");
+    }
     if (furthest.kind == Token::Kind::end) {
         throw Error({within.source, before_furthest.end, before_furthest.end}, "the statement stops too soon",
                     "expected " + one_of(choices));
@@ -52,6 +57,12 @@ void Reading::fail() const {
             throw Error(suspect, fmt::format("unexpected '{}'", suspect.text()),
                         fmt::format("did you mean {}?", *keyword));
         }
+    }
+    const std::string_view before = before_furthest.text();
+    if (before.size() > 1 && before.ends_with('\'') && before_furthest.end == found.begin &&
+        furthest.kind == Token::Kind::word) {
+        throw Error({found.source, found.begin - 1, found.begin}, "this apostrophe ends the text",
+                    "write '' for a ' inside it");
     }
     const bool quotable = wants_name && furthest.kind == Token::Kind::word && is_reserved(furthest.code);
     throw Error(

@@ -114,6 +114,25 @@ std::vector<Meaning> meanings(const Scope& innermost, const ast::Name& name) {
     return {};
 }
 
+/// "encounter.item" or "party.gold": a column of the row that a variable names, or else of a SINGLE ROW table.
+std::optional<std::string> path_to_column(const Scope& innermost, const std::string& column) {
+    for (const Scope* scope = &innermost; scope != nullptr; scope = scope->outer) {
+        for (const auto& variable : scope->variables) {
+            const Type& type = variable->domain.type;
+            if (type.is(Type::Kind::ref) && scope->catalog().table(type.table).find(column)) {
+                return variable->name + "." + column;
+            }
+        }
+    }
+    std::optional<std::string> path;
+    for (const Table* table : innermost.catalog().tables()) {
+        if (table->single_row && table->find(column) && (!path || table->name == "party")) {
+            path = table->name + "." + column;
+        }
+    }
+    return path;
+}
+
 [[noreturn]] void unknown_word(const Scope& innermost, const ast::Name& name, const Expected& expected) {
     std::vector<std::string> candidates;
     std::vector<std::string> owners;
@@ -141,6 +160,9 @@ std::vector<Meaning> meanings(const Scope& innermost, const ast::Name& name) {
         const Error error = innermost.catalog().no_such_key(expected.type.table, name.text);
         const bool near_column = !error.hint().starts_with("did") && nearest(name.text, candidates);
         throw Error(name.span, error.message(), near_column ? suggest(name.text, candidates) : error.hint());
+    }
+    if (const auto path = owners.empty() ? path_to_column(innermost, name.text) : std::nullopt) {
+        throw Error(name.span, fmt::format("'{}' means nothing here", name.text), "did you mean " + *path + "?");
     }
     if (owners.size() == 1 && (nearest(name.text, candidates) || !expected.type.is(Type::Kind::text))) {
         throw no_column(owners.front(), name, candidates);

@@ -165,6 +165,14 @@ void require_comparable(const Expr& left, const catalog::Type& right, const Span
 std::vector<ExprPtr> bind_compared(const Scope& scope, const Syntax& operands, Comparison comparison) {
     const auto keys = comparison == Comparison::order ? Expected::Keys::or_text : Expected::Keys::checked;
     std::vector<ExprPtr> bound = bind_each(scope, operands, {anchor(scope, operands), keys});
+    const auto is_plain_dice = [](const ExprPtr& each) {
+        return each->as<Literal>() != nullptr && each->type.is(Kind::dice);
+    };
+    const auto is_number = [](const auto& each) { return std::holds_alternative<ast::Integer>(each->node); };
+    if (std::ranges::all_of(bound, is_plain_dice) && std::ranges::any_of(operands, is_number)) {
+        throw Error(operands.front()->span.through(operands.back()->span),
+                    "this compares the dice, and not what they show", "in a rule, write roll(...)");
+    }
     for (std::size_t i = 1; i < bound.size(); ++i) {
         require_comparable(*bound.front(), bound[i]->type, operands.front()->span.through(operands[i]->span),
                            comparison);

@@ -110,7 +110,8 @@ void execute(const Call& call, const ast::CreateTable& creation) {
     }
     if (old != nullptr && !call.statement.or_replace) {
         throw Error(name.span, fmt::format("table {} exists already, in {}", name.text, old->file),
-                    "ALTER TABLE changes its columns");
+                    old->in_module() ? "ALTER TABLE adds your columns to it; or choose another name"
+                                     : "ALTER TABLE changes its columns");
     }
 
     std::vector<storage::Row> rows;

@@ -72,6 +72,10 @@ Session::Session(const Sample& sample) : loader_(loader_for("")) {
         throw Error(fmt::format("there is no sample world '{}'", sample.name),
                     suggest(sample.name, schemas::world_names()));
     }
+    if (!sample.modules.empty()) {
+        std::string& text = files.at("world.rql");
+        text.replace(text.find("USE "), std::string::npos, "USE " + text::join(sample.modules) + ";\n");
+    }
     files.emplace(catalog::main_file, main_heading);
     exchange::Reading reading;
     world_ = loader_->load(files, reading);

@@ -19,6 +19,8 @@ using query::Access;
 /// One of the worlds that are built into the program: "empty", "wilds".
 struct Sample {
     std::string name;
+    /// If there are any, it has these in place of its own, and what they need.
+    std::vector<std::string> modules;
 };
 
 /// Whether a new world at this path is to be a folder: all are but those that end in .rpgdb.
