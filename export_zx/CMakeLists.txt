@@ -1,6 +1,6 @@
 include(runtime/assemble.cmake)
 
-rpgdb_layer(export_zx . USES rpgdb_machine rpgdb_grammar)
+rpgdb_layer(export_zx . USES rpgdb_machine rpgdb_grammar PRIVATE ${ZSTD_LIBRARY})
 rpgdb_embed(rpgdb_export_zx rpgdb::zx::runtime_files ${CMAKE_CURRENT_BINARY_DIR}
             ${CMAKE_CURRENT_BINARY_DIR}/runtime.bin ${CMAKE_CURRENT_BINARY_DIR}/runtime.sym)
 

@@ -13,11 +13,6 @@ namespace {
 /// Keeps a block well within a page, whatever is added to it.
 constexpr std::size_t longest_block = 40;
 
-int* code_operand(image::Decoded& instruction) {
-    const bool has_one = jump_target(instruction) || is_call(instruction.op);
-    return has_one ? &instruction.operands.at(info(instruction.op).operands.size() - 1) : nullptr;
-}
-
 } // namespace
 
 std::optional<std::size_t> jump_target(const image::Decoded& instruction) {
@@ -28,6 +23,11 @@ std::optional<std::size_t> jump_target(const image::Decoded& instruction) {
 
 bool is_call(Op op) {
     return op == Op::call || op == Op::draw_frame;
+}
+
+int* code_operand(image::Decoded& instruction) {
+    const bool has_one = jump_target(instruction) || is_call(instruction.op);
+    return has_one ? &instruction.operands.at(info(instruction.op).operands.size() - 1) : nullptr;
 }
 
 Blocks split_into_blocks(const image::Image& image) {

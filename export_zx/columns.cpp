@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <set>
 #include <utility>
 
 namespace rpgdb::zx {
@@ -15,6 +17,10 @@ using Width = image::ColumnLayout::Width;
 namespace {
 
 constexpr std::size_t longest_column_in_ram = 400;
+
+int width_of(const image::ColumnLayout& column) {
+    return column.width == Width::word ? 2 : 1;
+}
 
 std::size_t far_operand(Op op) {
     return op == Op::draw_map ? 1 : 0;
@@ -84,55 +90,144 @@ Bytes Columns::move_to_ram(std::span<const std::size_t> readers, std::size_t add
     return ram;
 }
 
-void Columns::join_into_rows() {
-    std::map<std::pair<std::string, int>, std::vector<const image::ColumnLayout*>> tables;
-    // Words come first, so that none lies across two pages.
+std::vector<Columns::Table> Columns::unplaced_tables() {
+    std::map<std::pair<std::string, int>, Table> by_name;
     for (const Width width : {Width::word, Width::byte}) {
         for (const image::ColumnLayout& column : image_.columns) {
             if (column.place == image::ColumnLayout::Place::paged && column.width == width &&
                 !stretches_[column.address].place) {
-                tables[{column.table, column.rows}].push_back(&column);
+                by_name[{column.table, column.rows}].push_back(&column);
             }
         }
     }
-    for (const auto& [table, columns] : tables) {
+    std::vector<Table> tables;
+    tables.reserve(by_name.size());
+    for (auto& [name, columns] : by_name) {
+        tables.push_back(std::move(columns));
+    }
+    return tables;
+}
+
+std::size_t Columns::add_stretch(Bytes content, const std::string& table) {
+    const auto& [last_start, last] = *stretches_.rbegin();
+    const std::size_t start = std::max(last_start + last.content.size(), image_.pages.size()) + 1;
+    stretches_[start] = {std::move(content), table};
+    return start;
+}
+
+void Columns::reroute(const image::ColumnLayout& column, const std::vector<image::Decoded>& before,
+                      std::size_t address) {
+    const auto reads_it = [&](const image::Decoded& instruction) {
+        return (instruction.op == Op::far_byte || instruction.op == Op::far_word) &&
+               std::cmp_equal(instruction.operands[0], column.address);
+    };
+    for (Block& block : blocks_.all) {
+        for (auto read = block.code.begin();
+             (read = std::find_if(read, block.code.end(), reads_it)) != block.code.end();) {
+            read->operands[0] = static_cast<int>(address);
+            read = block.code.insert(read, before.begin(), before.end());
+        }
+    }
+    stretches_[column.address].place = 0;
+}
+
+std::size_t Columns::value_of(const image::ColumnLayout& column, std::size_t row) const {
+    return number_at(image_.pages, column.address + row * width_of(column), width_of(column));
+}
+
+void Columns::share_rows(std::span<const std::size_t> busy) {
+    std::set<std::size_t> spared;
+    for (const std::size_t reader : busy) {
+        for (const image::Decoded& instruction : blocks_.all[reader].code) {
+            if (const auto stretch = read_by(instruction); stretch != stretches_.end()) {
+                spared.insert(stretch->first);
+            }
+        }
+    }
+    for (Table columns : unplaced_tables()) {
+        do {
+            std::erase_if(columns, [&](const image::ColumnLayout* column) {
+                return spared.contains(column->address) || stretches_[column->address].place;
+            });
+        } while (!columns.empty() && share_rows(columns));
+    }
+}
+
+/// Takes the columns with the fewest values first, each if that saves room.
+bool Columns::share_rows(Table columns) {
+    constexpr std::size_t most_kinds = 256;
+    constexpr std::size_t room_for_longer_code = 40;
+    const std::size_t rows = columns.front()->rows + 1;
+    std::vector<std::size_t> kind_of(rows);
+    const auto kinds_with = [&](const image::ColumnLayout& column, std::vector<std::size_t>& kinds) {
+        std::map<std::pair<std::size_t, std::size_t>, std::size_t> numbers;
+        kinds.resize(rows);
+        for (std::size_t row = 0; row < rows && numbers.size() <= most_kinds; ++row) {
+            kinds[row] = numbers.try_emplace({kind_of[row], value_of(column, row)}, numbers.size()).first->second;
+        }
+        return numbers.size();
+    };
+    std::vector<std::size_t> finer;
+    std::multimap<std::size_t, const image::ColumnLayout*> by_values;
+    for (const image::ColumnLayout* column : columns) {
+        by_values.emplace(kinds_with(*column, finer), column);
+    }
+
+    columns.clear();
+    std::size_t kinds = 1;
+    std::size_t width = 0;
+    for (const auto& [values, column] : by_values) {
+        const std::size_t more = kinds_with(*column, finer);
+        const std::size_t size = more * (width + width_of(*column)) + room_for_longer_code;
+        if (more <= most_kinds && size < kinds * width + rows * width_of(*column)) {
+            kinds = more;
+            width += width_of(*column);
+            kind_of.swap(finer);
+            columns.push_back(column);
+        }
+    }
+    if (rows + kinds * width + columns.size() * room_for_longer_code >= rows * width) {
+        return false;
+    }
+
+    const std::string& table = columns.front()->table;
+    const std::size_t index = add_stretch(Bytes(kind_of.begin(), kind_of.end()), table);
+    for (const image::ColumnLayout* column : columns) {
+        Bytes content(kinds * width_of(*column));
+        for (std::size_t row = 0; row < rows; ++row) {
+            store(content, kind_of[row] * width_of(*column), value_of(*column, row), width_of(*column));
+        }
+        reroute(*column, {{{}, Op::far_byte, {static_cast<int>(index)}}}, add_stretch(std::move(content), table));
+    }
+    return true;
+}
+
+void Columns::join_into_rows() {
+    for (const Table& columns : unplaced_tables()) {
         join_into_rows(columns);
     }
 }
 
-void Columns::join_into_rows(const std::vector<const image::ColumnLayout*>& columns) {
-    const auto width_of = [](const image::ColumnLayout* column) { return column->width == Width::word ? 2 : 1; };
-    const std::size_t start =
-        std::max(stretches_.rbegin()->first + stretches_.rbegin()->second.content.size(), image_.pages.size()) + 1;
-    std::map<std::size_t, std::size_t> fields;
+/// Words come first, so that none lies across two pages.
+void Columns::join_into_rows(const Table& columns) {
     std::size_t row_size = 0;
     for (const image::ColumnLayout* column : columns) {
-        fields[column->address] = std::exchange(row_size, row_size + width_of(column));
+        row_size += width_of(*column);
     }
-    row_size = round_up(row_size, width_of(columns.front()));
+    row_size = round_up(row_size, width_of(*columns.front()));
     const std::size_t size = row_size * (columns.front()->rows + 1);
     if (columns.size() < 2 || size <= image::page_size || size > 0xFFFF) {
         return;
     }
-    Stretch& joined = stretches_[start] = {Bytes(size), columns.front()->table};
-    for (const image::ColumnLayout* column : columns) {
-        const int width = width_of(column);
+    const std::size_t start = add_stretch(Bytes(size), columns.front()->table);
+    for (std::size_t field = 0; const image::ColumnLayout* column : columns) {
+        const int width = width_of(*column);
         for (std::size_t row = 0; row * row_size < size; ++row) {
-            store(joined.content, row * row_size + fields[column->address],
-                  number_at(image_.pages, column->address + row * width, width), width);
+            store(stretches_[start].content, row * row_size + field, value_of(*column, row), width);
         }
-    }
-    for (Block& block : blocks_.all) {
-        for (image::Decoded instruction : std::exchange(block.code, {})) {
-            if (const auto field = fields.find(instruction.operands[0]);
-                field != fields.end() && (instruction.op == Op::far_byte || instruction.op == Op::far_word)) {
-                const std::size_t step = instruction.op == Op::far_word ? row_size / 2 : row_size;
-                block.code.push_back({{}, Op::push_word, {static_cast<int>(step)}});
-                block.code.push_back({{}, Op::multiply});
-                instruction.operands[0] = static_cast<int>(start + field->second);
-            }
-            block.code.push_back(instruction);
-        }
+        reroute(*column, {{{}, Op::push_word, {static_cast<int>(row_size / width)}}, {{}, Op::multiply}},
+                start + field);
+        field += width;
     }
 }
 
@@ -157,21 +252,35 @@ Bytes Columns::tiles(ByteSpan pictures, int side) const {
     return tiles;
 }
 
-void Columns::place(Pages& pages, std::span<const std::size_t> readers) {
+std::vector<Columns::Unplaced> Columns::unplaced(std::span<const std::size_t> readers) {
+    std::vector<Unplaced> found;
+    std::map<std::size_t, std::size_t> places;
     for (const std::size_t reader : readers) {
         for (const image::Decoded& instruction : blocks_.all[reader].code) {
-            const auto stretch = read_by(instruction);
-            if (stretch == stretches_.end() || stretch->second.place) {
-                continue;
+            if (const auto stretch = read_by(instruction); stretch != stretches_.end() && !stretch->second.place) {
+                const auto [place, is_new] = places.try_emplace(stretch->first, found.size());
+                if (is_new) {
+                    found.push_back({content_for(instruction).size(), {}, instruction});
+                }
+                found[place->second].readers.push_back(reader);
             }
-            const bool is_map = instruction.op == Op::draw_map;
-            const Bytes map = is_map ? tiles(stretch->second.content, instruction.operands[0]) : Bytes();
-            const std::size_t place = is_map ? pages.add_whole(map) : pages.add(stretch->second.content, 2);
-            stretch->second.place = place;
-            pages.charge(is_map ? "picture" : "table", is_map ? "tiles" : stretch->second.table,
-                         is_map ? map.size() : stretch->second.content.size(), place);
         }
     }
+    return found;
+}
+
+Bytes Columns::content_for(const image::Decoded& read) {
+    const Bytes& content = read_by(read)->second.content;
+    return read.op == Op::draw_map ? tiles(content, read.operands[0]) : content;
+}
+
+void Columns::place(Pages& pages, const Unplaced& column) {
+    Stretch& stretch = read_by(column.read)->second;
+    const bool is_map = column.read.op == Op::draw_map;
+    const Bytes content = content_for(column.read);
+    const std::size_t place = is_map ? pages.add_whole(content) : pages.add_anywhere(content, 2);
+    stretch.place = place;
+    pages.charge(is_map ? "picture" : "table", is_map ? "tiles" : stretch.table, content.size(), place);
 }
 
 void Columns::redirect() {

@@ -8,19 +8,22 @@
 namespace rpgdb::zx {
 
 struct ContentsPlan {
-    /// Constant columns that each step reads are moved to RAM, from this address on, up to this many bytes.
+    /// RAM from this address on takes the dictionary and, as far as `ram_end` allows, short constant columns.
     std::size_t ram_address = 0;
-    std::size_t ram_room = 0;
+    std::size_t ram_end = 0;
     /// Spends room on the disk, and a little speed, so that a view needs fewer pages.
     bool is_pool_small = false;
-    /// So many of the first pages may be Z80 code. They must stay in the first slots.
-    std::size_t native_pages = 0;
+    std::size_t slots = 0;
+    /// So many of the first pages may be given fixed addresses, side by side.
+    std::size_t fixed_pages = 0;
 };
 
 struct Contents {
     Pages pages;
-    /// For ContentsPlan::ram_address.
+    /// For ContentsPlan::ram_address: columns, and then the dictionary.
     Bytes ram;
+    /// These first pages are reached by their addresses, and so must stay in the first slots.
+    std::size_t fixed_pages = 0;
     /// A walk needs no others until it comes upon something.
     std::size_t walking_pages = 0;
     /// It needs slots for ways or for a map, which are not on the disk.

@@ -6,6 +6,7 @@
 #include "export_zx/keys.hpp"
 #include "export_zx/loader.hpp"
 #include "export_zx/native.hpp"
+#include "export_zx/packed_text.hpp"
 #include "export_zx/screens.hpp"
 #include "grammar/diagnostic.hpp"
 
@@ -20,8 +21,7 @@ namespace {
 constexpr std::size_t page_file_size = 128 * sector_size;
 constexpr std::size_t bank_window = 0xC000;
 constexpr std::size_t basic_rom_bit = 0x10;
-constexpr std::size_t room_for_hot_columns = 1024;
-constexpr std::size_t fewest_turning_slots = 14;
+constexpr std::size_t fewest_turning_slots = 10;
 
 std::size_t column_size(const image::ColumnLayout& column) {
     switch (column.width) {
@@ -122,18 +122,20 @@ private:
     }
 
     void lay_out_pages() {
-        // Hot columns take only the RAM that would otherwise be left over beside a whole number of slots.
-        const std::size_t spoken_for = ram_end() + save_size(image_.state_size) + 2 * sector_size;
-        const std::size_t spare = std::min(round_up(spoken_for, image::page_size), symbol("origin"));
+        // On 48K, columns take only the RAM that would otherwise be left over beside a whole number of slots.
         const bool is_small = options_.model == Model::with_48k;
-        const std::size_t limit = is_small ? spare : symbol("origin");
-        const std::size_t slots = std::max(options_.pool_limit.value_or(slots_.size()), smallest_pool);
-        native_pages_ = std::min(slots - smallest_pool, is_small ? 0 : max_native_pages);
-        contents_ = lay_out_contents(
-            image_, font_,
-            {ram_end(), std::min(limit - std::min(limit, spoken_for), room_for_hot_columns), is_small, native_pages_},
-            game_.runtime);
-        add_to_ram("table", "copies of paged columns", contents_.ram);
+        const std::size_t to_follow = save_size(image_.state_size) + (is_small ? 1 : 2) * sector_size;
+        const std::size_t needed = round_up(ram_end(), 256) + Dictionary::pairs_size + to_follow;
+        const std::size_t limit = std::min(is_small ? round_up(needed, image::page_size) : SIZE_MAX, symbol("origin"));
+        const std::size_t slots = std::clamp(options_.pool_limit.value_or(SIZE_MAX), smallest_pool, slots_.size());
+        const std::size_t fixed_pages =
+            is_small ? 0 : std::min(slots - smallest_pool, max_native_size / image::page_size);
+        contents_ = lay_out_contents(image_, font_,
+                                     {ram_end(), limit - std::min(limit, to_follow), is_small, slots, fixed_pages},
+                                     game_.runtime);
+        const ByteSpan ram = contents_.ram;
+        add_to_ram("table", "", ram.first(ram.size() - Dictionary::pairs_size));
+        add_to_ram("text", "dictionary", ram.last(Dictionary::pairs_size));
         game_.pages = std::move(contents_.pages.bytes);
         game_.warnings = std::move(contents_.warnings);
 
@@ -177,7 +179,7 @@ private:
         const bool pins_walk = contents_.walking_pages + fewest_turning_slots <= slots_.size();
         const std::size_t pinned = pages + scratch_pages <= slots_.size() ? pages
                                    : pins_walk                            ? contents_.walking_pages
-                                                                          : native_pages_;
+                                                                          : contents_.fixed_pages;
         game_.runtime.patch("game_slots", slots_);
         game_.runtime.patch("game_slot_count", slots_.size(), 1);
         game_.runtime.patch("game_filled", std::min(slots_.size(), pages), 1);
@@ -252,7 +254,6 @@ private:
     Checksum layout_;
     Game game_;
     Bytes slots_;
-    std::size_t native_pages_ = 0;
     Contents contents_;
 };
 

@@ -1,6 +1,7 @@
 // The notes are records that end in NUL. A record's first letter is its kind.
 #include "export_zx/host_notes.hpp"
 
+#include "export_zx/packed_files.hpp"
 #include "export_zx/saves.hpp"
 #include "export_zx/texts.hpp"
 #include "grammar/diagnostic.hpp"
@@ -12,7 +13,7 @@ namespace rpgdb::zx {
 namespace {
 
 constexpr std::string_view notes_prefix = "rpghost";
-constexpr std::string_view notes_signature = "rpgdb 2";
+constexpr std::string_view notes_signature = "rpgdb 1";
 
 enum Record : char {
     verb_record = 'v',
@@ -51,11 +52,11 @@ std::vector<DiskFile> write_host_notes(const image::Image& image, const Symbols&
         }
     }
     add(texts_record, std::to_string(image.texts.size()));
-    return split_into_files(notes_prefix, bytes_of(notes));
+    return pack_into_files(notes_prefix, notes);
 }
 
 HostNotes read_host_notes(const std::vector<DiskFile>& files) {
-    const std::string content(chars_of(join_files(notes_prefix, files)));
+    const std::string content = unpack_files(notes_prefix, files);
     if (content.c_str() != notes_signature) {
         throw Error("this disk holds no game of this rpgdb", "make one with `rpgdb export`");
     }
@@ -80,7 +81,8 @@ HostNotes read_host_notes(const std::vector<DiskFile>& files) {
         } else if (kind == texts_record) {
             std::vector<DiskFile> pages = files;
             std::erase_if(pages, [](const DiskFile& file) { return file.name <= saves_file_name; });
-            notes.outline.texts = read_texts(notes.runtime, join_files("rpgdata", pages), std::atoi(rest.c_str()));
+            notes.outline.texts = read_texts(notes.runtime, join_files(ram_file_name, files),
+                                             join_files("rpgdata", pages), std::atoi(rest.c_str()));
             notes.outline.is_real_time = notes.runtime.read("game_is_real_time", 1)[0] != 0;
         } else {
             throw Error("the disk's file " + std::string(notes_prefix) + "A is damaged", "export the game again");

@@ -1,5 +1,9 @@
 #include "export_zx/native.hpp"
 
+#include "export_zx/native_stack.hpp"
+
+#include <algorithm>
+#include <bit>
 #include <utility>
 
 namespace rpgdb::zx {
@@ -8,316 +12,421 @@ using image::Op;
 
 namespace {
 
-/// The Z80's instructions. One of two bytes has its first byte high.
-namespace z80 {
-enum Code : std::uint16_t {
-    nop = 0x00,
-    ld_bc_nn = 0x01,
-    ld_de_nn = 0x11,
-    rla = 0x17,
-    add_hl_de = 0x19,
-    rra = 0x1F,
-    ld_hl_nn = 0x21,
-    ld_at_nn_hl = 0x22,
-    inc_hl = 0x23,
-    ld_h_n = 0x26,
-    jr_z = 0x28,
-    add_hl_hl = 0x29,
-    ld_hl_at_nn = 0x2A,
-    ld_at_nn_a = 0x32,
-    ld_a_at_nn = 0x3A,
-    ld_h_at_hl = 0x66,
-    ld_l_at_hl = 0x6E,
-    ld_l_a = 0x6F,
-    ld_at_hl_d = 0x72,
-    ld_at_hl_e = 0x73,
-    ld_a_d = 0x7A,
-    ld_a_h = 0x7C,
-    ld_a_l = 0x7D,
-    ld_a_at_hl = 0x7E,
-    sub_e = 0x93,
-    sbc_a_d = 0x9A,
-    xor_d = 0xAA,
-    xor_h = 0xAC,
-    or_e = 0xB3,
-    or_l = 0xB5,
-    or_a = 0xB7,
-    jp_nz = 0xC2,
-    jp = 0xC3,
-    jp_z = 0xCA,
-    call = 0xCD,
-    pop_de = 0xD1,
-    jp_nc = 0xD2,
-    jp_c = 0xDA,
-    pop_hl = 0xE1,
-    ex_at_sp_hl = 0xE3,
-    push_hl = 0xE5,
-    ex_de_hl = 0xEB,
-    cp_n = 0xFE,
-    sbc_hl_de = 0xED52,
-    ld_at_nn_de = 0xED53,
-    ld_de_at_nn = 0xED5B,
-};
-} // namespace z80
-
-bool is_constant(Op op) {
-    return op == Op::push_byte || op == Op::push_word;
-}
-
-bool is_test(Op op) {
-    return op == Op::jump_if || op == Op::jump_unless;
-}
-
-bool is_equality(Op op) {
-    return op == Op::jump_equal || op == Op::jump_unequal;
-}
-
-bool takes_two(Op op) {
-    return op == Op::add || op == Op::subtract || is_equality(op) || op == Op::jump_less || op == Op::jump_not_less;
-}
-
 class NativeWriter {
 public:
-    NativeWriter(Bytes& page, const Symbols& symbols) : page_(page), symbols_(symbols) {}
+    NativeWriter(Bytes& pages, const Symbols& symbols, const std::function<Target(Op, std::size_t)>& target)
+        : pages_(pages), symbols_(symbols), target_(target), stack_(pages) {}
 
-    /// Gives how many instructions it has taken.
-    std::size_t write(std::span<const image::Decoded> code) {
-        const auto op = [&](std::size_t ahead) { return ahead < code.size() ? code[ahead].op : Op::leave; };
-        const int first = code[0].operands[0];
-        if (op(0) == Op::load_byte && op(1) == Op::push_byte && is_equality(op(2))) {
-            put(z80::ld_a_at_nn, first);
-            put({z80::cp_n});
-            append(page_, code[1].operands[0]);
-            jump_for(code[2]);
-            return 3;
-        }
-        if (op(0) == Op::load_byte && is_test(op(1))) {
-            put(z80::ld_a_at_nn, first);
-            put({z80::or_a});
-            jump_for(code[1]);
-            return 2;
-        }
-        if ((is_constant(op(0)) || op(0) == Op::load_word) &&
-            (takes_two(op(1)) || is_test(op(1)) || op(1) == Op::store_word)) {
-            put(is_constant(op(0)) ? z80::ld_de_nn : z80::ld_de_at_nn, first);
-            if (is_test(op(1))) {
-                put({z80::ld_a_d, z80::or_e});
-                jump_for(code[1]);
-            } else if (op(1) == Op::store_word) {
-                put(z80::ld_at_nn_de, code[1].operands[0]);
+    void write(std::span<const image::Decoded> code) {
+        for (std::size_t at = 0; at < code.size(); ++at) {
+            const image::Decoded* next = at + 1 < code.size() ? &code[at + 1] : nullptr;
+            if (code[at].op == Op::dup && next != nullptr && next->op == Op::store_word) {
+                go_native();
+                store_word(code[++at].operands[0], true);
+            } else if (next != nullptr && next->op == Op::multiply && code[at].op == Op::push_byte &&
+                       std::has_single_bit(static_cast<unsigned>(code[at].operands[0]))) {
+                go_native();
+                shift_left(code[at++].operands[0]);
             } else {
-                combine(code[1]);
+                write(code[at]);
             }
-            return 2;
         }
-        if (takes_two(op(0))) {
-            put({z80::ex_de_hl, z80::pop_hl});
-            combine(code[0]);
-        } else if (!write_simple(code[0])) {
-            interpret(code[0]);
-        }
-        return 1;
-    }
-
-    void go_native() {
-        if (!std::exchange(is_native_, true)) {
-            page_.push_back(opcode_native);
-        }
-    }
-
-    void enter_handler(std::string_view name) {
-        constexpr int both_sizes = 6;
         go_native();
-        put(z80::ld_bc_nn, here() + both_sizes);
-        put(z80::jp, symbols_["op_" + std::string(name)]);
-        is_native_ = false;
+        stack_.spill();
     }
 
 private:
-    [[nodiscard]] int here() const { return native_page_address + static_cast<int>(page_.size()); }
+    using Place = Value::Place;
 
-    void put(std::initializer_list<z80::Code> codes) {
+    void write(const image::Decoded& instruction) {
+        const std::size_t size = pages_.size();
+        const bool was_interpreting = is_interpreting_;
         go_native();
-        for (const z80::Code code : codes) {
-            if (code > 0xFF) {
-                append(page_, code / 256);
-            }
-            append(page_, code % 256);
-            ends_with_pop_ = code == z80::pop_hl;
+        if (write_move(instruction) || write_arithmetic(instruction) || write_control(instruction) ||
+            write_service(instruction.op)) {
+            return;
         }
-    }
-
-    void put(z80::Code code, int word) {
-        put({code});
-        append(page_, word, 2);
-    }
-
-    /// Pushes a value that `code` loads. POP and PUSH cancel out.
-    void load(z80::Code code, int word) {
-        if (ends_with_pop_) {
-            page_.pop_back();
+        if (was_interpreting) {
+            pages_.resize(size);
+            static_cast<void>(stack_.take());
+            append_instruction(pages_, instruction);
         } else {
-            put({z80::push_hl});
+            constexpr int both_sizes = 6;
+            const Value top = stack_.take();
+            stack_.spill(top.holds_hl());
+            stack_.load_hl(top);
+            stack_.put(z80::ld_bc_nn, native_address + static_cast<int>(pages_.size()) + both_sizes);
+            stack_.put(z80::jp, symbols_["op_" + std::string(info(instruction.op).name)]);
+            append_operands(pages_, instruction);
         }
-        put(code, word);
+        is_interpreting_ = true;
     }
 
-    void clear_h() {
-        put({z80::ld_h_n});
-        page_.push_back(0);
-    }
-
-    /// From a row in HL to its address.
-    void locate(bool is_word, int column) {
-        if (is_word) {
-            put({z80::add_hl_hl});
-        }
-        put(z80::ld_de_nn, column);
-        put({z80::add_hl_de});
-    }
-
-    void get(bool is_word, int column) {
-        locate(is_word, column);
-        if (is_word) {
-            put({z80::ld_a_at_hl, z80::inc_hl, z80::ld_h_at_hl, z80::ld_l_a});
-        } else {
-            put({z80::ld_l_at_hl});
-            clear_h();
+    /// The interpreter has the top of the stack in HL.
+    void go_native() {
+        if (std::exchange(is_interpreting_, false)) {
+            pages_.push_back(opcode_native);
+            stack_.push({Place::hl});
         }
     }
 
-    /// The flags have been set. The target's first byte is `native`, which need not run.
-    void jump_for(const image::Decoded& jump) {
-        const z80::Code code = jump.op == Op::jump_less                                  ? z80::jp_c
-                               : jump.op == Op::jump_not_less                            ? z80::jp_nc
-                               : jump.op == Op::jump_unless || jump.op == Op::jump_equal ? z80::jp_z
-                                                                                         : z80::jp_nz;
-        put(code, native_page_address + static_cast<int>(jump_target(jump).value_or(0)) + 1);
-    }
-
-    /// x is in HL, and y in DE.
-    void combine(const image::Decoded& instruction) {
-        if (instruction.op == Op::add) {
-            put({z80::add_hl_de});
-        } else if (instruction.op == Op::subtract || is_equality(instruction.op)) {
-            put({z80::or_a, z80::sbc_hl_de});
-        } else {
-            put({z80::ld_a_l, z80::sub_e, z80::ld_a_h, z80::sbc_a_d, z80::rra, z80::xor_h, z80::xor_d, z80::rla});
-        }
-        if (jump_target(instruction)) {
-            put({z80::pop_hl});
-            jump_for(instruction);
-        }
-    }
-
-    bool write_simple(const image::Decoded& instruction) {
+    bool write_move(const image::Decoded& instruction) {
         const auto [first, second, third] = instruction.operands;
         switch (const Op op = instruction.op) {
         case Op::push_byte:
-        case Op::push_word: load(z80::ld_hl_nn, first); break;
-        case Op::dup: put({z80::push_hl}); break;
-        case Op::drop: put({z80::pop_hl}); break;
-        case Op::swap: put({z80::ex_at_sp_hl}); break;
+        case Op::push_word: stack_.push({Place::constant, first, first >= 0 && first <= 255}); break;
         case Op::load_byte:
-            load(z80::ld_hl_at_nn, first);
-            clear_h();
+        case Op::load_word: stack_.push({Place::memory, first, op == Op::load_byte}); break;
+        case Op::dup: duplicate(); break;
+        case Op::drop:
+            if (stack_.take().place == Place::stack) {
+                stack_.put({z80::pop_hl});
+            }
             break;
-        case Op::load_word: load(z80::ld_hl_at_nn, first); break;
-        case Op::store_byte:
-            put({z80::ld_a_l});
-            put(z80::ld_at_nn_a, first);
-            put({z80::pop_hl});
+        case Op::store_byte: {
+            const Value value = stack_.take();
+            stack_.spill_before_store(first, 1, value.holds_hl());
+            stack_.load_a(value);
+            stack_.put(z80::ld_at_nn_a, first);
             break;
-        case Op::store_word:
-            put(z80::ld_at_nn_hl, first);
-            put({z80::pop_hl});
-            break;
+        }
+        case Op::store_word: store_word(first, false); break;
         case Op::get_byte:
-        case Op::get_word: get(op == Op::get_word, first); break;
+        case Op::get_word: get(stack_.take(), first, op == Op::get_byte); break;
         case Op::field_byte:
-        case Op::field_word:
-            load(z80::ld_hl_at_nn, first);
-            get(op == Op::field_word, second);
-            break;
+        case Op::field_word: get({Place::memory, first}, second, op == Op::field_byte); break;
         case Op::set_byte:
-            locate(false, first);
-            put({z80::pop_de, z80::ld_at_hl_e, z80::pop_hl});
+        case Op::set_word: set(first, op == Op::set_byte); break;
+        default: return false;
+        }
+        return true;
+    }
+
+    void duplicate() {
+        Value value = stack_.take();
+        if (!value.waits()) {
+            stack_.spill(true);
+            stack_.load_hl(value);
+            stack_.put({z80::push_hl});
+            value.place = Place::hl;
+        } else {
+            stack_.push(value);
+        }
+        stack_.push(value);
+    }
+
+    void store_word(int address, bool keeps_value) {
+        const Value value = stack_.take();
+        stack_.spill_before_store(address, 2, value.holds_hl());
+        if (value.place == Place::bc && !keeps_value) {
+            stack_.put(z80::ld_at_nn_bc, address);
+            return;
+        }
+        if (stack_.is_hl_busy() && !keeps_value) {
+            stack_.load_de(value);
+            stack_.put(z80::ld_at_nn_de, address);
+            return;
+        }
+        stack_.load_hl(value);
+        stack_.store_hl(address);
+        if (keeps_value) {
+            stack_.push({Place::hl, 0, value.is_byte});
+        }
+    }
+
+    /// Points HL at a row's place in a column.
+    void locate(Value row, int column, bool is_byte) {
+        stack_.load_hl(row);
+        if (!is_byte) {
+            stack_.put({z80::add_hl_hl});
+        }
+        stack_.put(z80::ld_de_nn, column);
+        stack_.put({z80::add_hl_de});
+    }
+
+    void get(Value row, int column, bool is_byte) {
+        locate(row, column, is_byte);
+        stack_.push({Place::at_hl, 0, is_byte});
+    }
+
+    void set(int column, bool is_byte) {
+        const Value row = stack_.take();
+        Value value = stack_.take();
+        if (value.holds_hl()) {
+            stack_.push(std::exchange(value, {}));
+        }
+        stack_.spill(row.holds_hl());
+        locate(row, column, is_byte);
+        if (is_byte && value.waits()) {
+            stack_.load_a(value);
+            stack_.put({z80::ld_at_hl_a});
+            return;
+        }
+        stack_.load_de(value);
+        stack_.put({z80::ld_at_hl_e});
+        if (!is_byte) {
+            stack_.put({z80::inc_hl, z80::ld_at_hl_d});
+        }
+    }
+
+    bool write_arithmetic(const image::Decoded& instruction) {
+        switch (const Op op = instruction.op) {
+        case Op::add_small: add_constant(instruction.operands[0]); break;
+        case Op::negate:
+            stack_.load_hl(stack_.take());
+            stack_.put(z80::call, symbols_["negate"]);
             break;
-        case Op::set_word:
-            locate(true, first);
-            put({z80::pop_de, z80::ld_at_hl_e, z80::inc_hl, z80::ld_at_hl_d, z80::pop_hl});
+        case Op::add:
+            take_both(true);
+            stack_.put({z80::add_hl_de});
             break;
-        case Op::add_small: locate(false, first); break;
-        case Op::call: call(instruction); break;
-        case Op::leave: put(z80::jp, symbols_["native_leave"]); break;
-        case Op::negate: put(z80::call, symbols_["negate"]); break;
+        case Op::subtract:
+            take_both(false);
+            stack_.put({z80::or_a, z80::sbc_hl_de});
+            break;
+        case Op::minimum:
+        case Op::maximum:
+            take_both(true);
+            compare_signed();
+            stack_.put(op == Op::minimum ? z80::jr_c : z80::jr_nc, 1, 1);
+            stack_.put({z80::ex_de_hl});
+            break;
+        default: return false;
+        }
+        stack_.push({Place::hl});
+        return true;
+    }
+
+    void take_both(bool interchangeable) {
+        const Value y = stack_.take();
+        const Value x = stack_.take();
+        stack_.load_both(x, y, interchangeable);
+    }
+
+    /// Carry if HL < DE.
+    void compare_signed() {
+        stack_.put({z80::ld_a_l, z80::sub_e, z80::ld_a_h, z80::sbc_a_d, z80::rra, z80::xor_h, z80::xor_d, z80::rla});
+    }
+
+    void add_constant(int number) {
+        stack_.load_hl(stack_.take());
+        if (std::abs(number) > 3) {
+            stack_.put(z80::ld_de_nn, number);
+            stack_.put({z80::add_hl_de});
+            return;
+        }
+        for (int step = 0; step < std::abs(number); ++step) {
+            stack_.put({number < 0 ? z80::dec_hl : z80::inc_hl});
+        }
+    }
+
+    void shift_left(int factor) {
+        stack_.load_hl(stack_.take());
+        for (; factor > 1; factor /= 2) {
+            stack_.put({z80::add_hl_hl});
+        }
+        stack_.push({Place::hl});
+    }
+
+    /// A view runs these for each of its cells, so the runtime has routines that take their values in registers.
+    bool write_service(Op op) {
+        switch (op) {
+        case Op::cell_offset: cell_offset(); break;
+        case Op::cell_terrain: call_with_cell("cell_terrain"); break;
+        case Op::next_in_cell:
+            store_word(symbols_["scan_after"], false);
+            call_with_cell("cell_next_encounter");
+            break;
+        case Op::draw_picture: {
+            store_word(symbols_["picture_y"], false);
+            store_word(symbols_["picture_x"], false);
+            const Value picture = stack_.take();
+            stack_.spill(picture.holds_hl());
+            stack_.load_hl(picture);
+            stack_.put(z80::call, symbols_["picture_show"]);
+            break;
+        }
+        default: return false;
+        }
+        return true;
+    }
+
+    void call_with_cell(std::string_view routine) {
+        stack_.load_cell();
+        stack_.put(z80::call, symbols_[routine]);
+        stack_.push({Place::hl});
+    }
+
+    void cell_offset() {
+        const Value dy = stack_.take();
+        const Value dx = stack_.take();
+        if (!stack_.has_only_waiting()) {
+            stack_.spill(dx.holds_hl() || dy.holds_hl());
+        }
+        stack_.load_a(dy);
+        stack_.put({z80::ld_b_a});
+        if (dx.place != Place::bc) {
+            stack_.load_a(dx);
+            stack_.put({z80::ld_c_a});
+        }
+        stack_.load_cell();
+        stack_.put(z80::call, symbols_["cell_move"]);
+        stack_.put({z80::push_de});
+        stack_.push({Place::hl});
+    }
+
+    bool write_control(const image::Decoded& instruction) {
+        switch (const Op op = instruction.op) {
         case Op::jump_if:
         case Op::jump_unless:
-            put({z80::ld_a_h, z80::or_l, z80::pop_hl});
-            jump_for(instruction);
+            test_for_zero();
+            jump(op == Op::jump_if ? z80::jp_nz : z80::jp_z, instruction);
             break;
-        case Op::next_row: // Only SBC changes the zero flag.
-            load(z80::ld_hl_at_nn, first);
-            put(z80::ld_de_nn, second);
-            put({z80::or_a, z80::sbc_hl_de, z80::jr_z});
-            page_.push_back(5);
-            put({z80::add_hl_de, z80::inc_hl});
-            put(z80::ld_at_nn_hl, first);
-            put({z80::pop_hl});
-            jump_for(instruction);
+        case Op::jump_equal:
+        case Op::jump_unequal:
+            compare(true);
+            jump(op == Op::jump_equal ? z80::jp_z : z80::jp_nz, instruction);
+            break;
+        case Op::jump_less:
+        case Op::jump_not_less:
+            compare(false);
+            jump(op == Op::jump_less ? z80::jp_c : z80::jp_nc, instruction);
+            break;
+        case Op::next_row: next_row(instruction); break;
+        case Op::check_range: return check_byte(instruction);
+        case Op::call: call(target_(op, instruction.operands[0])); break;
+        case Op::leave:
+            stack_.spill();
+            stack_.put(z80::jp, symbols_["native_leave"]);
             break;
         default: return false;
         }
         return true;
     }
 
-    /// Both forms have one size, since a block is measured before its callees have their places.
-    void call(const image::Decoded& instruction) {
-        go_native();
-        if (const int callee = instruction.operands[0]; callee / image::page_size == page_.size() / image::page_size) {
-            put({z80::nop, z80::nop, z80::push_hl});
-            put(z80::ld_hl_nn, symbols_["page_table"] + callee / 256 / 8 * 8);
-            put(z80::call, native_page_address + callee + 1);
-            is_native_ = false;
-        } else {
-            interpret(instruction);
-        }
-        go_native();
+    void jump(z80::Code code, const image::Decoded& instruction) {
+        const Target target = target_(instruction.op, jump_target(instruction).value_or(0));
+        stack_.put(code, native_address + static_cast<int>(target.far_address));
     }
 
-    void interpret(const image::Decoded& instruction) {
-        if (is_native_) {
-            enter_handler(info(instruction.op).name);
-            append_operands(page_, instruction);
+    void test_for_zero() {
+        const Value value = stack_.take();
+        stack_.spill(value.holds_hl());
+        if (value.is_byte) {
+            stack_.load_a(value);
+            stack_.put({z80::or_a});
+        } else if (value.place == Place::at_hl) {
+            stack_.put({z80::ld_a_at_hl, z80::inc_hl, z80::or_at_hl});
         } else {
-            append_instruction(page_, instruction);
+            stack_.load_hl(value);
+            stack_.put({z80::ld_a_h, z80::or_l});
         }
     }
 
-    Bytes& page_;
+    /// Z if x = y, or else carry if x < y.
+    void compare(bool is_for_equality) {
+        const Value y = stack_.take();
+        const Value x = stack_.take();
+        stack_.spill(x.holds_hl() || y.holds_hl());
+        if (x.is_byte && y.is_byte) {
+            stack_.load_a(x);
+            if (y.place == Place::constant) {
+                stack_.put(z80::cp_n, y.number, 1);
+                return;
+            }
+            if (y.place == Place::memory) {
+                stack_.put(z80::ld_hl_nn, y.number);
+            }
+            stack_.put({y.place == Place::hl ? z80::cp_l : y.place == Place::bc ? z80::cp_c : z80::cp_at_hl});
+            return;
+        }
+        stack_.load_both(x, y, is_for_equality);
+        if (is_for_equality) {
+            stack_.put({z80::or_a, z80::sbc_hl_de});
+        } else {
+            compare_signed();
+        }
+    }
+
+    /// The low byte mostly settles it. The counter is put back after the last turn.
+    void next_row(const image::Decoded& instruction) {
+        const int counter = instruction.operands[0];
+        const int end = instruction.operands[1] + 1;
+        stack_.spill();
+        stack_.put(z80::ld_hl_at_nn, counter);
+        stack_.put({z80::inc_hl});
+        stack_.put(z80::ld_at_nn_hl, counter);
+        for (const auto& [half, byte] : {std::pair{z80::ld_a_l, end}, {z80::ld_a_h, end >> 8}}) {
+            stack_.put({half});
+            stack_.put(z80::cp_n, byte, 1);
+            jump(z80::jp_nz, instruction);
+        }
+        stack_.put({z80::dec_hl});
+        stack_.put(z80::ld_at_nn_hl, counter);
+    }
+
+    /// Only for a range within 0..254.
+    bool check_byte(const image::Decoded& instruction) {
+        const auto [low, high, text] = instruction.operands;
+        if (low < 0 || high > 254 || low > high) {
+            return false;
+        }
+        stack_.load_hl(stack_.take());
+        stack_.put({z80::ld_a_h, z80::or_a});
+        stack_.put(z80::jr_nz, 7, 1);
+        stack_.put({z80::ld_a_l});
+        stack_.put(z80::sub_n, low, 1);
+        stack_.put(z80::cp_n, high - low + 1, 1);
+        stack_.put(z80::jr_c, 5, 1);
+        stack_.put(z80::call, symbols_["native_fault"]);
+        append(pages_, text, 2);
+        stack_.push({Place::hl, 0, true});
+        return true;
+    }
+
+    void call(Target callee) {
+        stack_.spill();
+        if (callee.is_native) {
+            stack_.put(z80::ld_h_n, symbols_["native_caller"], 1);
+            stack_.put(z80::call, native_address + static_cast<int>(callee.far_address) + 1);
+        } else {
+            stack_.put(z80::call, symbols_["native_call"]);
+            append(pages_, callee.far_address, 3);
+        }
+    }
+
+    Bytes& pages_;
     const Symbols& symbols_;
-    bool is_native_ = false;
-    bool ends_with_pop_ = false;
+    const std::function<Target(Op, std::size_t)>& target_;
+    NativeStack stack_;
+    bool is_interpreting_ = false;
 };
 
 } // namespace
 
-void append_native(Bytes& page, std::span<const image::Decoded> code, const Symbols& symbols) {
-    NativeWriter writer(page, symbols);
-    writer.go_native();
-    while (!code.empty()) {
-        code = code.subspan(writer.write(code));
+bool can_be_native(const Block& block) {
+    return std::ranges::none_of(block.code, [](const image::Decoded& instruction) {
+        constexpr std::array waiting{Op::draw_frame, Op::await_command, Op::offer, Op::menu_wait, Op::ask_number};
+        return std::ranges::count(waiting, instruction.op) != 0;
+    });
+}
+
+void append_native_entry(Bytes& pages) {
+    pages.insert(pages.end(), {opcode_native, z80::push_hl});
+}
+
+void append_native(Bytes& pages, std::span<const image::Decoded> code, const Symbols& symbols,
+                   const std::function<Target(Op, std::size_t)>& target) {
+    NativeWriter(pages, symbols, target).write(code);
+}
+
+void append_native_jump(Bytes& pages, Target target, const Symbols& symbols) {
+    if (target.is_native) {
+        NativeStack(pages).put(z80::jp, native_address + static_cast<int>(target.far_address));
+    } else {
+        NativeStack(pages).put(z80::call, symbols["native_exit"]);
+        append(pages, target.far_address, 3);
     }
-}
-
-void append_native_jump(Bytes& page, std::size_t place) {
-    page.insert(page.end(), {opcode_native, z80::jp});
-    append(page, native_page_address + place + 1, 2);
-}
-
-void append_native_far_jump(Bytes& page, std::size_t far_address, const Symbols& symbols) {
-    NativeWriter(page, symbols).enter_handler("jump_far");
-    append(page, far_address, 3);
 }
 
 } // namespace rpgdb::zx

@@ -19,6 +19,9 @@ constexpr std::size_t max_symbols = 255;
 constexpr std::size_t longest_phrase = 20;
 /// Each symbol takes the Z80 time to read, which is counted as this much room.
 constexpr double bits_a_symbol = 0.5;
+/// The choice of pairs is revised so often, and by so many.
+constexpr int rounds = 4;
+constexpr int pairs_a_round = 20;
 
 struct Symbol {
     /// The 0 that ends a string is a letter too.
@@ -27,6 +30,7 @@ struct Symbol {
     std::uint8_t second = 0;
     /// Of its code; 0 if it has none.
     int bits = 0;
+    int count = 0;
 };
 
 using Alphabet = std::vector<Symbol>;
@@ -81,29 +85,72 @@ bool join_best_pair(Bytes& text, Alphabet& symbols) {
     return true;
 }
 
-/// Huffman's. A code longer than Dictionary::longest_code would take millions of symbols, more than a disk holds.
+/// Huffman's, up to as many trees as there are codes of the shortest length. A code longer than
+/// Dictionary::longest_code would take millions of symbols, more than a disk holds.
 void choose_lengths(Alphabet& symbols, const Bytes& text) {
-    std::vector<std::size_t> counts(symbols.size());
+    for (Symbol& symbol : symbols) {
+        symbol.count = 0;
+    }
     for (const std::uint8_t symbol : text) {
-        ++counts[symbol];
+        ++symbols[symbol].count;
     }
-    std::multimap<std::size_t, Bytes> trees;
-    for (std::size_t symbol = 0; symbol < symbols.size(); ++symbol) {
-        symbols[symbol].bits = 0;
-        if (counts[symbol] != 0) {
-            trees.emplace(counts[symbol], Bytes{static_cast<std::uint8_t>(symbol)});
+    std::multimap<int, Bytes> trees;
+    for (std::uint8_t number = 0; Symbol & symbol : symbols) {
+        symbol.bits = symbol.count == 0 ? 0 : Dictionary::shortest_code;
+        if (symbol.count != 0) {
+            trees.emplace(symbol.count, Bytes{number});
         }
+        ++number;
     }
-    for (bool is_first = true; trees.size() > (is_first ? 0 : 1); is_first = false) {
+    while (trees.size() > 1U << Dictionary::shortest_code) {
         auto joined = trees.extract(trees.begin());
-        if (!trees.empty()) {
-            joined.key() += trees.begin()->first;
-            append(joined.mapped(), trees.extract(trees.begin()).mapped());
-        }
+        joined.key() += trees.begin()->first;
+        append(joined.mapped(), trees.extract(trees.begin()).mapped());
         for (const std::uint8_t symbol : joined.mapped()) {
             ++symbols[symbol].bits;
         }
         trees.insert(std::move(joined));
+    }
+}
+
+/// Splits the pairs that save least, of those that are no half of another: later pairs have taken over their work.
+void split_worst_pairs(Bytes& text, Alphabet& symbols) {
+    constexpr int bits_of_no_code = 14;
+    std::vector<bool> is_half(symbol_span);
+    std::multimap<int, std::size_t> by_saving;
+    for (std::size_t number = symbols.size(); number-- > 0 && symbols[number].first != Dictionary::single;) {
+        const Symbol& pair = symbols[number];
+        int saving = -pair.bits;
+        for (const std::uint8_t half : {pair.first, pair.second}) {
+            is_half[half] = true;
+            saving += symbols[half].bits == 0 ? bits_of_no_code : symbols[half].bits;
+        }
+        if (!is_half[number]) {
+            by_saving.emplace(saving * pair.count, number);
+        }
+    }
+    std::vector<bool> is_split(symbols.size());
+    for (int left = pairs_a_round; left > 0 && !by_saving.empty(); --left) {
+        is_split[by_saving.extract(by_saving.begin()).mapped()] = true;
+    }
+
+    std::vector<Bytes> spellings;
+    Alphabet kept;
+    for (Symbol symbol : symbols) {
+        if (symbol.first != Dictionary::single) {
+            symbol.first = spellings[symbol.first][0];
+            symbol.second = spellings[symbol.second][0];
+        }
+        if (is_split[spellings.size()]) {
+            spellings.push_back({symbol.first, symbol.second});
+        } else {
+            spellings.push_back({static_cast<std::uint8_t>(kept.size())});
+            kept.push_back(std::move(symbol));
+        }
+    }
+    symbols = std::move(kept);
+    for (const std::uint8_t symbol : std::exchange(text, {})) {
+        append(text, spellings[symbol]);
     }
 }
 
@@ -145,7 +192,7 @@ PackedText encode_symbols(const Bytes& text, const Alphabet& symbols) {
         store(numbers, order[number], number, 1);
     }
 
-    PackedText packed{{Bytes(2 * symbol_span), Bytes(Dictionary::longest_code)}};
+    PackedText packed{{Bytes(Dictionary::pairs_size), Bytes(Dictionary::longest_code)}};
     std::vector<std::uint32_t> codes(symbols.size());
     std::uint32_t next = 0;
     for (const std::uint8_t index : order) {
@@ -193,10 +240,13 @@ PackedText pack_text(std::span<const Bytes> strings) {
         }
         text.push_back(symbol_of[letter]);
     }
-    while (symbols.size() < max_symbols && join_best_pair(text, symbols)) {
-    }
-    choose_lengths(symbols, text);
-    for (int round = 0; round < 2; ++round) {
+    for (int round = 0; round < rounds; ++round) {
+        if (round != 0) {
+            split_worst_pairs(text, symbols);
+        }
+        while (symbols.size() < max_symbols && join_best_pair(text, symbols)) {
+        }
+        choose_lengths(symbols, text);
         text = shortest_spelling(letters, symbols);
         choose_lengths(symbols, text);
     }

@@ -7,6 +7,8 @@
 namespace rpgdb::zx {
 
 struct Dictionary {
+    static constexpr std::size_t pairs_size = 512;
+    static constexpr int shortest_code = 5;
     static constexpr std::size_t longest_code = 31;
     /// The first half of a symbol that stands for the letter in its second half.
     static constexpr std::uint8_t single = 0xFF;

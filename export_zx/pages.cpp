@@ -4,23 +4,41 @@
 
 namespace rpgdb::zx {
 
+namespace {
+
+bool fits(std::size_t start, ByteSpan content, std::size_t alignment) {
+    return round_up(start % image::page_size, alignment) + content.size() < image::page_size;
+}
+
+} // namespace
+
 std::size_t Pages::add(ByteSpan content, std::size_t alignment) {
     bytes.resize(round_up(bytes.size(), alignment));
     append(bytes, content);
     return bytes.size() - content.size();
 }
 
-std::size_t Pages::add_whole(ByteSpan content, std::size_t alignment) {
-    const auto fits = [&](std::size_t start) {
-        return round_up(start % image::page_size, alignment) + content.size() < image::page_size;
-    };
-    if (const auto gap = std::ranges::find_if(gaps_, fits); gap != gaps_.end()) {
-        const std::size_t start = round_up(*gap, alignment);
-        std::ranges::copy(content, &bytes[start]);
-        *gap = start + content.size();
-        return start;
+std::optional<std::size_t> Pages::add_in_gap(ByteSpan content, std::size_t alignment) {
+    const auto gap = std::ranges::find_if(gaps_, [&](std::size_t start) { return fits(start, content, alignment); });
+    if (gap == gaps_.end()) {
+        return std::nullopt;
     }
-    if (!fits(bytes.size())) {
+    const std::size_t start = round_up(*gap, alignment);
+    std::ranges::copy(content, &bytes[start]);
+    *gap = start + content.size();
+    return start;
+}
+
+std::size_t Pages::add_anywhere(ByteSpan content, std::size_t alignment) {
+    const auto start = keeps_order ? std::nullopt : add_in_gap(content, alignment);
+    return start ? *start : add(content, alignment);
+}
+
+std::size_t Pages::add_whole(ByteSpan content, std::size_t alignment) {
+    if (const auto start = add_in_gap(content, alignment)) {
+        return *start;
+    }
+    if (!fits(bytes.size(), content, alignment)) {
         start_page();
     }
     return add(content, alignment);

@@ -11,7 +11,7 @@ namespace rpgdb::zx {
 
 namespace {
 
-enum class Run : std::uint8_t { skip, fill, copy, ink, paper, mask };
+enum class Run : std::uint8_t { skip, long_fill, fill, copy, ink, paper, bar, edge, mask };
 
 /// One of the runtime's unrolled loops.
 struct Loop {
@@ -27,17 +27,22 @@ struct Loop {
 };
 
 constexpr std::array loops{
-    Loop{Run::skip, "picture_skip", 0, 50, 0, 2, 0},     Loop{Run::fill, "picture_fills", 2, 78, 11, 3, 0},
-    Loop{Run::copy, "picture_copies", 2, 29, 16, 1, 1},  Loop{Run::ink, "picture_inks", 5, 29, 31, 1, 1},
-    Loop{Run::paper, "picture_papers", 5, 29, 31, 1, 1}, Loop{Run::mask, "picture_masks", 7, 29, 44, 1, 2}};
+    Loop{Run::skip, "picture_skip", 0, 50, 0, 2, 0},         Loop{Run::long_fill, "picture_fills", 2, 100, 11, 3, 0},
+    Loop{Run::fill, "picture_short_fills", 1, 86, 15, 2, 0}, Loop{Run::copy, "picture_copies", 2, 29, 16, 1, 1},
+    Loop{Run::ink, "picture_inks", 5, 29, 31, 1, 1},         Loop{Run::paper, "picture_papers", 5, 29, 31, 1, 1},
+    Loop{Run::bar, "picture_bars", 1, 68, 46, 3, 0},         Loop{Run::edge, "picture_edges", 1, 62, 52, 2, 1},
+    Loop{Run::mask, "picture_masks", 7, 29, 44, 1, 2}};
 
 bool can_draw(Run run, MaskedByte byte, MaskedByte first) {
     switch (run) {
     case Run::skip: return byte == MaskedByte{};
+    case Run::long_fill:
     case Run::fill: return byte.keep == 0 && byte == first;
     case Run::copy: return byte.keep == 0;
     case Run::ink: return (byte.keep | byte.ink) == 0xFF;
     case Run::paper: return byte.ink == 0;
+    case Run::bar: return byte == first;
+    case Run::edge: return byte.keep == first.keep;
     case Run::mask: break;
     }
     return true;
@@ -45,8 +50,8 @@ bool can_draw(Run run, MaskedByte byte, MaskedByte first) {
 
 class PictureWriter {
 public:
-    PictureWriter(Bytes& pages, const Symbols& symbols, Thrift thrift)
-        : pages_(pages), symbols_(symbols), byte_cost_(thrift == Thrift::time ? 3 : 200) {
+    PictureWriter(PictureProgram& program, const Symbols& symbols, Thrift thrift)
+        : program_(program), symbols_(symbols), byte_cost_(thrift == Thrift::time ? 8 : 200) {
         for (const Loop& loop : loops) {
             const int start = symbols[loop.label];
             const int end = loop.stride == 0 ? start : symbols[std::string(loop.label) + "_end"];
@@ -68,7 +73,7 @@ public:
         }
     }
 
-    void finish() { pages_.push_back(code("picture_end")); }
+    void finish() { write({code("picture_end")}); }
 
 private:
     struct Choice {
@@ -100,34 +105,33 @@ private:
     void write_run(std::size_t index, std::span<const MaskedByte> bytes) {
         const Loop& loop = loops[index];
         Bytes run{static_cast<std::uint8_t>(ends_[index] - loop.stride * bytes.size())};
-        if (loop.run == Run::skip) {
-            append(run, bytes.size());
-        } else if (loop.run == Run::fill) {
-            run = {code("picture_fill"), run[0], bytes[0].ink};
+        switch (loop.run) {
+        case Run::skip: append(run, bytes.size()); break;
+        case Run::long_fill: run = {code("picture_long_fill"), run[0], bytes[0].ink}; break;
+        case Run::fill: run.push_back(bytes[0].ink); break;
+        case Run::bar: run.insert(run.end(), {bytes[0].keep, bytes[0].ink}); break;
+        case Run::edge: run.push_back(bytes[0].keep); break;
+        default: break;
         }
-        for (const MaskedByte byte : bytes) {
+        for (const MaskedByte byte : loop.step_size == 0 ? bytes.first(0) : bytes) {
             if (loop.run == Run::paper || loop.run == Run::mask) {
                 run.push_back(byte.keep);
             }
-            if (loop.run == Run::copy || loop.run == Run::ink || loop.run == Run::mask) {
+            if (loop.run != Run::paper) {
                 run.push_back(byte.ink);
             }
         }
         write(run);
     }
 
-    /// A code lies in one page with its data, and leaves room there for the next code.
     void write(const Bytes& run) {
-        if (pages_.size() % image::page_size + run.size() >= image::page_size) {
-            pages_.push_back(code("picture_page"));
-            pages_.resize(round_up(pages_.size(), image::page_size));
-        }
-        append(pages_, run);
+        append(program_.bytes, run);
+        append(program_.lengths, run.size());
     }
 
     [[nodiscard]] std::uint8_t code(std::string_view label) const { return static_cast<std::uint8_t>(symbols_[label]); }
 
-    Bytes& pages_;
+    PictureProgram& program_;
     const Symbols& symbols_;
     /// A byte of the pool is worth this many T-states of drawing.
     int byte_cost_;
@@ -155,7 +159,7 @@ std::vector<std::vector<MaskedByte>> masked_columns(const image::Picture& pictur
     return columns;
 }
 
-std::size_t append_picture(Bytes& pages, const image::Picture& picture, const Symbols& symbols, Thrift thrift) {
+PictureProgram picture_program(const image::Picture& picture, const Symbols& symbols, Thrift thrift) {
     if (picture.width > screen_width || picture.height > screen_height) {
         throw Error(fmt::format("a picture of {} x {} pixels is larger than the Spectrum's screen", picture.width,
                                 picture.height),
@@ -163,18 +167,29 @@ std::size_t append_picture(Bytes& pages, const image::Picture& picture, const Sy
     }
     auto columns = masked_columns(picture);
     columns.resize(std::max<std::size_t>(columns.size(), 1));
-    constexpr std::size_t header_size = 2;
-    if (pages.size() % image::page_size + header_size >= image::page_size) {
-        pages.resize(round_up(pages.size(), image::page_size));
-    }
-    const std::size_t start = pages.size();
-    append(pages, columns.size());
-    append(pages, picture.height);
-    PictureWriter writer(pages, symbols, thrift);
+    PictureProgram program{{static_cast<std::uint8_t>(columns.size()), static_cast<std::uint8_t>(picture.height)}, {2}};
+    PictureWriter writer(program, symbols, thrift);
     for (const auto& column : columns) {
         writer.write_column(column);
     }
     writer.finish();
+    return program;
+}
+
+/// A code lies in one page with its data, and leaves room there for the next code.
+std::size_t append_picture(Bytes& pages, const PictureProgram& program, const Symbols& symbols) {
+    if (pages.size() % image::page_size + program.lengths.front() >= image::page_size) {
+        pages.resize(round_up(pages.size(), image::page_size));
+    }
+    const std::size_t start = pages.size();
+    for (ByteSpan rest = program.bytes; const std::size_t length : program.lengths) {
+        if (pages.size() % image::page_size + length >= image::page_size) {
+            append(pages, symbols["picture_page"]);
+            pages.resize(round_up(pages.size(), image::page_size));
+        }
+        append(pages, rest.first(length));
+        rest = rest.subspan(length);
+    }
     return start;
 }
 

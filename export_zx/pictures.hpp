@@ -19,9 +19,17 @@ struct MaskedByte {
 /// What to spare most, where a picture can be drawn in several ways.
 enum class Thrift : bool { time, room };
 
-/// Appends a picture to the pages, as a program for runtime/picture.asm, and gives its far address.
-/// Throws Error if it is larger than a screen.
-std::size_t append_picture(Bytes& pages, const image::Picture& picture, const Symbols& symbols, Thrift thrift);
+/// A picture as a program for runtime/picture.asm.
+struct PictureProgram {
+    Bytes bytes;
+    /// Of each code with its data, the picture's size first.
+    Bytes lengths;
+};
+
+/// Throws Error if the picture is larger than a screen.
+[[nodiscard]] PictureProgram picture_program(const image::Picture& picture, const Symbols& symbols, Thrift thrift);
+/// Gives its far address.
+std::size_t append_picture(Bytes& pages, const PictureProgram& program, const Symbols& symbols);
 
 /// Draws a picture in the view of a screen, as the runtime would.
 void paint_picture(Bytes& screen, const std::vector<std::vector<MaskedByte>>& columns, int left, int top);

@@ -2,22 +2,43 @@
 #pragma once
 
 #include "export_zx/blocks.hpp"
+#include "export_zx/clusters.hpp"
 
-#include <set>
+#include <map>
 
 namespace rpgdb::zx {
 
-struct Rehearsal {
-    /// Moves of the joystick, and seconds of real time.
-    int commands = 0;
-    /// How often each block ran for those, and how often for the answers to menus.
-    std::vector<int> runs;
-    std::vector<int> runs_in_menus;
-    /// What most views after a command were made of: the texts of labels, and the picture behind the others.
-    std::set<int> texts;
-    std::set<int> backgrounds;
+/// The kinds of input, from the one that must be served fastest.
+enum class Urgency : std::uint8_t {
+    /// A move of the joystick, or a second of real time.
+    step,
+    /// An answer to a menu that a step opened, mostly in a fight; or a verb that asks nothing, such as `rest`.
+    answer,
+    /// A verb that asks something, with its answers.
+    errand,
+    never,
+};
 
-    [[nodiscard]] bool is_hot(std::size_t block) const { return runs[block] * 16 > commands; }
+struct Need {
+    Moments moments;
+    /// Of the most urgent input that had it.
+    Urgency urgency = Urgency::never;
+
+    void join(const Need& other) {
+        moments |= other.moments;
+        urgency = std::min(urgency, other.urgency);
+    }
+};
+
+struct Rehearsal {
+    int steps = 0;
+    /// For each block, how often it ran for a step, and how often for any other input.
+    std::vector<int> step_runs;
+    std::vector<int> other_runs;
+    std::vector<Need> blocks;
+    /// By their numbers.
+    std::map<int, Need> pictures;
+    std::map<int, Need> texts;
 };
 
 /// The same image always gives the same result.

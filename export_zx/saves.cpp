@@ -1,6 +1,6 @@
 #include "export_zx/saves.hpp"
 
-#include "export_zx/save_slot.hpp"
+#include "export_zx/packed_files.hpp"
 #include "grammar/diagnostic.hpp"
 
 #include <algorithm>
@@ -88,13 +88,13 @@ Bytes write_saves(const SavedGames& saves, std::size_t state_size, ByteSpan game
 }
 
 std::vector<DiskFile> write_names(std::string_view names) {
-    return split_into_files(names_prefix, bytes_of(names));
+    return pack_into_files(names_prefix, names);
 }
 
 SavedGames read_saves(ByteSpan disk) {
     const std::vector<DiskFile> files = read_files(read_sectors(disk));
     const DiskFile* file = &file_named(files, saves_file_name);
-    SavedGames saves{std::string(chars_of(join_files(names_prefix, files)))};
+    SavedGames saves{unpack_files(names_prefix, files)};
     const Checksum layout = layout_of(saves.names);
     const std::size_t state_size = word_at(file->body, saves_signature.size());
     const std::size_t size = save_size(state_size);
@@ -120,7 +120,7 @@ SavedGames read_saves(ByteSpan disk) {
 
 Bytes first_state(ByteSpan disk) {
     const std::vector<DiskFile> files = read_files(read_sectors(disk));
-    Bytes state = file_named(files, "rpgdataB").body;
+    Bytes state = file_named(files, ram_file_name).body;
     state.resize(word_at(file_named(files, saves_file_name).body, saves_signature.size()));
     return state;
 }

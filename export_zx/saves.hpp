@@ -14,6 +14,7 @@ struct SavedGames {
     std::vector<int> damaged;
 };
 
+inline constexpr std::string_view ram_file_name = "rpgdataB";
 inline constexpr std::string_view saves_file_name = "rpgdataC";
 
 struct Checksum {
@@ -37,5 +38,10 @@ struct Checksum {
 [[nodiscard]] SavedGames read_saves(ByteSpan disk);
 /// Whether anything has ever been saved on it, however damaged the rest is.
 [[nodiscard]] bool may_hold_saves(ByteSpan disk);
+
+/// The state with which the disk's game begins. Throws as read_saves() does.
+[[nodiscard]] Bytes first_state(ByteSpan disk);
+/// The .trd or .scl with a state of its own game in a slot, from 1. Nothing else in it changes.
+[[nodiscard]] Bytes with_save(ByteSpan disk, int slot, const Bytes& state);
 
 } // namespace rpgdb::zx

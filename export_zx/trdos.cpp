@@ -112,16 +112,6 @@ DiskFile basic_file(std::string name, ByteSpan program, int first_line) {
     return file;
 }
 
-std::vector<DiskFile> split_into_files(std::string_view prefix, ByteSpan content) {
-    constexpr std::size_t part_size = max_file_sectors * sector_size;
-    std::vector<DiskFile> files;
-    for (std::size_t at = 0; at < content.size(); at += part_size) {
-        files.push_back(code_file(std::string(prefix) + static_cast<char>('A' + files.size()), 0,
-                                  content.subspan(at, std::min(part_size, content.size() - at))));
-    }
-    return files;
-}
-
 Bytes join_files(std::string_view prefix, const std::vector<DiskFile>& files) {
     std::map<std::string, ByteSpan> parts;
     for (const DiskFile& file : files) {

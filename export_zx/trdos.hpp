@@ -28,8 +28,7 @@ struct DiskFile {
 /// A program that starts itself at `first_line`.
 [[nodiscard]] DiskFile basic_file(std::string name, ByteSpan program, int first_line);
 
-/// Content of any length, as the files `prefix` + A, B and so on; and back.
-[[nodiscard]] std::vector<DiskFile> split_into_files(std::string_view prefix, ByteSpan content);
+/// The content of the files whose names begin so, in the order of their names.
 [[nodiscard]] Bytes join_files(std::string_view prefix, const std::vector<DiskFile>& files);
 
 /// One file with its header, as Hobeta keeps it.

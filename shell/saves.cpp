@@ -1,7 +1,7 @@
 #include "shell/saves.hpp"
 
 #include "dbms/storage/files.hpp"
-#include "export_zx/save_slot.hpp"
+#include "export_zx/saves.hpp"
 #include "grammar/text.hpp"
 
 #include <fmt/core.h>

@@ -176,6 +176,18 @@ void mark_rare_pictures(Content& content, image::Image& image) {
                  Rarity::monster_ahead, Rarity::rare);
         }
     }
+    // Whoever else has a figure, such as a person, stands about as a landmark does.
+    for (const catalog::Table* table : content.catalog().tables()) {
+        for (const catalog::Column& column : table->columns) {
+            if (column.domain.type == catalog::Type::ref("figures") && table != &figures && table != &encounters &&
+                table != &monsters) {
+                for (const storage::Row& row : content.rows(*table)) {
+                    mark(named(*table, row, column.name.c_str(), figures), Rarity::landmark_ahead,
+                         Rarity::landmark_here);
+                }
+            }
+        }
+    }
     pictures.erase(0);
     for (const auto& [picture, rarity] : pictures) {
         image.pictures[picture - 1].rarity = rarity;

@@ -16,6 +16,8 @@ namespace {
 
 /// A longer body under a condition becomes a routine of its own, so that an event's tests lie close together.
 constexpr int longest_inline_body = 200;
+/// Each takes one of the calls that may be in progress.
+constexpr std::size_t most_parts = 24;
 
 void append(image::Code& code, const image::Code& more) {
     code.lines.insert(code.lines.end(), more.lines.begin(), more.lines.end());
@@ -196,6 +198,12 @@ void compile_rules(Scope& scope, const binder::Event& event) {
             parts.emplace_back();
         }
         append(parts.back(), code);
+    }
+    if (parts.size() > most_parts) {
+        throw Error(event.span,
+                    fmt::format("the rules on {} take {} pages of bytecode, and an event may have {}", event.name,
+                                parts.size(), most_parts),
+                    "let one rule look its case up in a table");
     }
     for (; parts.size() > 1; parts.pop_back()) {
         parts.back().emit(Op::leave);

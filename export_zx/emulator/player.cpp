@@ -111,8 +111,8 @@ void Player::profile_rules() {
         const auto next = notes_.owners.upper_bound(far_address);
         charge_to(next == notes_.owners.begin() ? nullptr : &std::prev(next)->second);
     };
-    spectrum_.watch_all(native_page_address, native_page_address + max_native_pages * image::page_size,
-                        [=, this] { charge_to_owner(spectrum_.get(Register::pc) - native_page_address); });
+    spectrum_.watch_all(native_address, native_address + max_native_size,
+                        [=, this] { charge_to_owner(spectrum_.get(Register::pc) - native_address); });
     const int table = symbols()["opcode_table"];
     spectrum_.watch_all(table, table + opcode_native,
                         [=, this, handles = symbols()["page_table"], page = symbols()["code_page"]] {

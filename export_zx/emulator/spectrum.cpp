@@ -146,7 +146,7 @@ void Spectrum::watch(int address, std::function<void()> listener) {
 
 void Spectrum::watch_all(int first, int end, std::function<void()> listener) {
     watch(first, std::move(listener));
-    std::fill(&watched_.at(first), &watched_.at(end), watched_[first]);
+    std::fill_n(&watched_.at(first), end - first, watched_[first]);
 }
 
 bool Spectrum::is_halted() const {

@@ -53,7 +53,7 @@ std::map<std::string, TStates> time_by_part(const std::vector<TStates>& profile,
         times[name] = std::accumulate(start, end, TStates{0});
         end = start;
     }
-    times["compiled rules"] = std::accumulate(profile.begin() + native_page_address, profile.end(), TStates{0});
+    times["compiled rules"] = std::accumulate(profile.begin() + native_address, profile.end(), TStates{0});
     return times;
 }
 

@@ -195,10 +195,17 @@ roll_done:
 roll_die:
         call    generator_step
         add     hl,de
-        ex      de,hl
-        ld      bc,(roll_sides)
+        ld      b,h
+        ld      c,l
+        ld      de,(roll_sides)
         ld      hl,0
         ld      a,16
+        inc     d
+        dec     d
+        jr      nz,roll_bit
+        ld      d,e                     ; sides of one byte need half the turns
+        ld      e,h
+        rrca
 roll_bit:                               ; DE:HL = DE * BC
         add     hl,hl
         rl      e
@@ -209,7 +216,7 @@ roll_bit:                               ; DE:HL = DE * BC
         inc     de
 roll_bit_done:
         dec     a
-        jr      nz,roll_bit
+        jp      nz,roll_bit
         inc     de
         ret
 

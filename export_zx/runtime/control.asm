@@ -120,12 +120,14 @@ row_advance:
 
 op_call:
         push    hl
+        ld      de,(code_page)
+call_far:
         operand h, l
         ld      a,(bc)
         inc     bc
         push    bc
-        ld      de,(code_page)
         push    de
+code_reach:                             ; at A:HL, with the top of the stack still to be popped
         page_handle
         reach_code
         pop     hl
@@ -133,44 +135,28 @@ op_call:
 
 op_jump_far:
         push    hl
+jump_far:
         operand h, l
         ld      a,(bc)
-        page_handle
-        reach_code
-        pop     hl
-        next
+        jr      code_reach
 
 ; Runs the routine at A:HL, and returns when that leaves. Above its caller lies a handle of 0, by which `leave` knows.
 ; Clobbers: AF, BC, DE, HL
 routine_run:
         ld      de,(code_page)
         push    de
-        page_handle
-        reach_code
-        ld      hl,0
-        next
+        ld      de,0
+        push    de
+        jr      code_reach
 routine_done:
         pop     de
         jr      code_page_select
 
-; Z80 code leaves a routine through here. If the caller is in its page too, that goes on with Z80 code.
-native_leave:
-        ld      de,(code_page)
-        ld      a,h
-        xor     d
-        jr      nz,op_leave
-        ld      a,l
-        xor     e
-        jr      nz,op_leave
-        pop     de
-        pop     hl
-        push    de
-        ret
-
 op_leave:
         ld      a,h
-        or      a
-        jr      z,routine_done
+        cp      native_caller
+        jr      c,routine_done
+        jp      z,native_resume
         ex      de,hl
         pop     hl
         reach_code

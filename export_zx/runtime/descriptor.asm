@@ -1,7 +1,6 @@
 ; All that the runtime knows of a game. The exporter fills it in, finding each field by its name.
 descriptor:
                 .space  8 * 256         ; font
-                .space  2 * 256         ; pairs
                 .byte   1, 2, 4, 8, 16, 32, 64, 128     ; bit_masks
 
 game_start:     .space  3               ; far addresses of bytecode

@@ -193,6 +193,7 @@ disk_return:
         ret
 
 ; TR-DOS is calling the ROM routine whose address is on the stack. Any but the test for BREAK reports an error.
+; It makes that test while it waits for the drive and before each sector, so that is when the keys are read.
 disk_trap:
         ex      (sp),hl
         ld      a,h
@@ -201,6 +202,11 @@ disk_trap:
         ld      a,l
         cp      basic_break_key & 0xFF
         jr      nz,disk_error
+        push    bc
+        push    de
+        call    keys_scan_settled
+        pop     de
+        pop     bc
         pop     hl
         scf                             ; not pressed
         ret

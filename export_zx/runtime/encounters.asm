@@ -10,13 +10,18 @@ op_next_in_cell:
         ld      (scan_after),hl
         pop     hl
         pop     de
+        call    cell_next_encounter
+        next
+
+; HL = the first row above scan_after at place HL of zone DE, or 0. Clobbers AF and DE.
+cell_next_encounter:
         push    bc
         ld      b,h
         ld      c,l
         ld      a,d
         or      e
         jr      z,scan_found_none
-        call    zone_header
+        find_header
         ld      a,c
         and     7
         ld      e,a
@@ -45,7 +50,8 @@ cell_scan_pass:
         inc     l
         inc     l
         inc     l
-        call    z,scan_next_block
+        jp      nz,cell_scan
+        call    scan_next_block
         jr      cell_scan
 cell_scan_same_x:
         ld      a,(hl)
@@ -60,12 +66,15 @@ scan_found_none:
 scan_done:
         pop     bc
         restore_code
-        next
+        ret
 
 ; A loop asks for one row after another, so the search goes on from the last answer when it can.
 op_next_in_zone:
         ld      (scan_after),hl
         pop     de
+        call    zone_next_encounter
+        next
+zone_next_encounter:
         push    bc
         ld      a,d
         or      e

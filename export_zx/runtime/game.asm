@@ -39,7 +39,6 @@ title:
         ld      (border),a
         out     (ula_port),a
         call    story_reset
-        call    view_clear
         xor     a
         ld      (has_checkpoint),a
         ld      (screen_form),a

@@ -14,6 +14,7 @@ frames_a_second = 50
 key_queue_size  = 32
 repeat_delay    = 18                    ; frames
 repeat_period   = 8
+bounce_time     = 35000                 ; T-states
 
 ; What a key is wanted for. rpgdb-zx reads it too. Up to awaiting_line, the view is animated; up to awaiting_restart,
 ; the keys of a joystick are not digits.
@@ -32,6 +33,7 @@ awaiting_reset  = 10
         variable key_queue, key_queue_size
         variable keys_queued, 1         ; both count modulo key_queue_size
         variable keys_taken, 1
+        variable keys_changed, 1
         variable held_key, 1
         variable held_unshifted, 1
         variable repeat_timer, 1
@@ -75,6 +77,22 @@ clock_counted:
         ei
         ret
 
+; For a caller that may come back sooner than the next frame: after a change, it waits for the key to stop bouncing.
+; Clobbers: AF, BC, DE, HL
+keys_scan_settled:
+        xor     a
+        ld      (keys_changed),a
+        call    keys_scan
+        ld      a,(keys_changed)
+        or      a
+        ret     z
+        ld      bc,bounce_time / 13 / 256
+keys_settle:
+        djnz    keys_settle
+        dec     c
+        jr      nz,keys_settle
+        ret
+
 ; Clobbers: AF, BC, DE, HL
 keys_scan:
         ld      hl,key_rows
@@ -104,6 +122,7 @@ key_row_changed:
         push    hl
         ld      c,a
         xor     (hl)
+        ld      (keys_changed),a
         ld      b,a
         ld      (hl),c
 key_of_row:

@@ -15,23 +15,18 @@ line_address:
         ld      l,a
         ret
 
-; Paints the byte column at DE from letter C, which is read through BC, and letter L, through HL. Then moves DE on,
-; and returns if it has come to IXL.
-        .macro  paint_byte step
-        ld      h,font >> 8
-        ld      b,h
+; Paints the byte column at DE from letter C, which is read through BC, and letter L, through HL: downward if `move`
+; is INC, and else upward. Then moves E on, and returns if it has come to IXL.
+        .macro  paint_byte step, move
         .rept   7
         \step
         ld      (de),a
-        inc     b
-        inc     h
-        inc     d
+        \move   b
+        \move   h
+        \move   d
         .endr
         \step
         ld      (de),a
-        ld      a,d
-        sub     7
-        ld      d,a
         inc     e
         ld      a,e
         cp      ixl
@@ -114,21 +109,33 @@ bytes_placed:
         pop     hl
         inc     hl
         exx
+        ld      h,font >> 8
+        ld      b,h
         jp      m,paint_first
         jp      nz,paint_third
         ld      l,c
+        ld      h,(font >> 8) + 7
+        ld      b,h
+        ld      a,d
+        or      7
+        ld      d,a
         jp      paint_second_known
 paint_first:
         take_letter l
-        paint_byte first_of_three
+        paint_byte first_of_three, inc
         take_letter l
 paint_second_known:
         take_letter c
-        paint_byte second_of_three
+        paint_byte second_of_three, dec
 paint_third:
         ld      l,c
         take_letter c
-        paint_byte third_of_three
+        paint_byte third_of_three, inc
+        ld      h,font >> 8
+        ld      b,h
+        ld      a,d
+        sub     7
+        ld      d,a
         jp      paint_first
 
 ; Paints line A with the letters at HL, which are as for bytes_paint; those after the last are 0.

@@ -26,6 +26,16 @@
         ld      l,a
         .endm
 
+; A:HL = the far address at HL, which is moved on by `pointer`: L within 256 bytes, or else HL. Clobbers DE.
+        .macro  fetch_far pointer
+        ld      e,(hl)
+        inc     \pointer
+        ld      d,(hl)
+        inc     \pointer
+        ld      a,(hl)
+        ex      de,hl
+        .endm
+
 ; Writes A to the paging port.
         .macro  select_bank
         exx
@@ -48,11 +58,11 @@
         adc     a,e
         .endm
 
-; Looks up an entry of a directory, which has a far address in each four bytes.
+; Maps an entry of a directory, which has a far address in each four bytes.
 ; In:       HL = its number
-; Out:      A:HL = its far address
-; Clobbers: F, DE
-        .macro  look_up directory
+; Out:      HL = where it is
+; Clobbers: AF, DE
+        .macro  map_entry directory
         xor     a
         add     hl,hl
         rla
@@ -60,12 +70,12 @@
         rla
         add_far \directory
         call    far_map
-        ld      e,(hl)
-        inc     l
-        ld      d,(hl)
-        inc     l
-        ld      a,(hl)
-        ex      de,hl
+        .endm
+
+; The same, and A:HL = that far address.
+        .macro  look_up directory
+        map_entry \directory
+        fetch_far l
         .endm
 
 ; Gives a name to `size` bytes that are zero at boot and take no room on the disk.

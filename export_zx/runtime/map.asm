@@ -1,4 +1,5 @@
 ; Opcodes of the map. Cells are read where they lie in the pages, and the headers of four zones are cached.
+; So is the last cell that was read for each x % 8 and y % 8, since a view is mostly the last one's cells.
 ;
 ; A zone's cells lie in one page: a word for each y, the distance from its high byte to its 40 cells. They are runs,
 ; each a byte of bits * 16 + 16 - length; or, if bit 15 of the word is set, two cells a byte, the first one low.
@@ -11,23 +12,52 @@ zone_around     = 8                     ; 9 words
 zone_palette    = 32                    ; 8 words
 zone_filter     = 48                    ; bit x % 8 of byte y % 16 is set if an encounter may be there
 
-        variable zone_last, 1           ; the low address of the header that was used last
+; Those cells lie between the columns of view_buffer, a line in each 256 bytes. Each is the low address of its header
+; + 1 + x, or 0; and then 2 * y ^ bits.
+cell_cache      = view_buffer + view_margin + view_height
+
         variable zone_victim, 1
+zone_last:      .word   zone_cache      ; the header that was used last
 
 ; In:       DE = zone
 ; Out:      HL = its header + 1
 ; Clobbers: AF, and the choice of bank
-zone_header:
-        ld      a,(zone_last)
-        ld      l,a
-        ld      h,zone_cache >> 8
+        .macro  find_header
+        ld      hl,(zone_last)
         ld      a,(hl)
         inc     l
-        cp      e
-        jr      nz,zone_try_next
+        xor     e
+        jr      nz,.Lsearch\@
         ld      a,(hl)
-        cp      d
-        ret     z
+        xor     d
+.Lsearch\@:
+        call    nz,zone_try_next
+        .endm
+
+; In:       HL = a zone's header + 1, B = y
+; Out:      HL = that line, carry if it has two cells a byte
+; Clobbers: A, DE
+        .macro  locate_line
+        inc     l
+        fetch_far l
+        call    far_map
+        ld      e,b
+        ld      d,0
+        add     hl,de
+        add     hl,de
+        ld      e,(hl)
+        inc     hl
+        ld      d,(hl)
+        ld      a,d
+        res     7,d
+        add     hl,de
+        rla
+        .endm
+
+; As find_header.
+zone_header:
+        find_header
+        ret
 zone_try_next:
         ld      a,l
         add     a,zone_header_size - 1
@@ -53,6 +83,7 @@ zone_found:
 zone_missed:
         push    bc
         push    de
+        call    cells_forget
         ex      de,hl
         look_up game_zones
         call    far_map
@@ -77,9 +108,22 @@ op_cell_offset:
         add     a,h
         ld      h,a
         ld      a,e
+        pop     de
+        call    cell_move_east
+        push    de
+        next
+
+; In:       DE = zone or 0, HL = place, C = dx, B = dy; for cell_move_east, only A = dx
+; Out:      DE, HL = that cell
+; Clobbers: AF
+cell_move:
+        ld      a,b
+        add     a,h
+        ld      h,a
+        ld      a,c
+cell_move_east:
         add     a,l
         ld      l,a
-        pop     de
         ld      a,d
         or      e
         jr      z,cell_is_null
@@ -87,21 +131,17 @@ op_cell_offset:
         cp      l
         jr      c,cell_crosses
         cp      h
-        jr      c,cell_crosses
-        push    de
-        next
+        ret     nc
 cell_crosses:
         call    cell_cross
         restore_code
         ld      a,d
         or      e
-        jr      nz,cell_reached
+        ret     nz
 cell_is_null:
         ld      h,a
         ld      l,a
-cell_reached:
-        push    de
-        next
+        ret
 
 ; In:       DE = zone, HL = a place up to a zone away from it
 ; Out:      DE = the zone that holds it or 0, HL = its place there
@@ -155,6 +195,11 @@ op_cell_bits:
 
 op_cell_terrain:
         pop     de
+        call    cell_terrain
+        next
+
+; HL = the terrain at place HL of zone DE. Clobbers AF and DE.
+cell_terrain:
         call    cell_read
         and     7
         add     a,a
@@ -163,7 +208,7 @@ op_cell_terrain:
         ld      l,a
         fetch_word
         restore_code
-        next
+        ret
 
 ; In:       DE = zone, HL = place
 ; Out:      A = the cell's bits, HL = the zone's header + 1
@@ -172,32 +217,86 @@ cell_read:
         push    bc
         ld      b,h
         ld      c,l
-        call    zone_header
+        find_header
+        ex      de,hl
+        ld      a,b
+        and     7
+        add     a,cell_cache >> 8
+        ld      h,a
+        ld      a,c
+        add     a,a
+        and     14
+        or      cell_cache & 0xFF
+        ld      l,a
+        ld      a,e
+        add     a,c
+        cp      (hl)
+        ld      (hl),a
+        inc     hl
+        ld      a,b
+        rla                             ; it keeps Z; the carry is clear if the tags are equal
+        jr      nz,cell_missed
+        xor     (hl)
+        cp      16
+        jr      nc,cell_missed
+        ex      de,hl
+        pop     bc
+        ret
+cell_missed:
+        push    de
         push    hl
+        push    bc
+        ex      de,hl
+        call    cell_unpack
+        pop     bc
+        pop     hl
+        ld      c,a
+        ld      a,b
+        add     a,a
+        xor     c
+        ld      (hl),a
+        ld      a,c
+        pop     hl
+        pop     bc
+        ret
+
+; Clobbers: AF, B, HL
+cells_forget:
+        ld      h,cell_cache >> 8
+        xor     a
+cells_forget_line:
+        ld      l,cell_cache & 0xFF
+        ld      b,8
+cell_forget:
+        ld      (hl),0
+        inc     l
+        inc     l
+        djnz    cell_forget
+        inc     h
+        add     a,32
+        jr      nc,cells_forget_line
+        ret
+
+; In:       HL = a zone's header + 1, BC = place
+; Out:      A = the cell's bits
+; Clobbers: F, BC, DE, HL, and the choice of bank
+cell_unpack:
         ld      a,(edit_count)
         or      a
         jr      nz,cell_maybe_edited
 cell_unedited:
-        call    line_locate
-        bit     7,d
-        jr      nz,cell_in_nibbles
+        locate_line
+        jr      c,cell_in_nibbles
+        ld      b,0xF0
         dec     hl
 cell_run:
         inc     hl
         ld      a,(hl)
-        or      0xF0                    ; minus the run's length
+        or      b                       ; minus the run's length
         add     a,c
         ld      c,a
-        jr      c,cell_run
+        jp      c,cell_run
         ld      a,(hl)
-        jr      cell_upper
-cell_in_nibbles:
-        ld      a,c
-        srl     a
-        call    add_a
-        ld      a,(hl)
-        rr      c
-        jr      nc,cell_masked
 cell_upper:
         rrca
         rrca
@@ -205,44 +304,25 @@ cell_upper:
         rrca
 cell_masked:
         and     15
-        pop     hl
-        pop     bc
         ret
+cell_in_nibbles:
+        ld      a,c
+        srl     a
+        call    add_a
+        ld      a,(hl)
+        rr      c
+        jr      c,cell_upper
+        jr      cell_masked
 cell_maybe_edited:
+        push    hl
+        ld      d,(hl)
+        dec     l
+        ld      e,(hl)
         call    edit_find
         ld      a,(hl)
         pop     hl
-        jr      c,cell_edited
-        push    hl
+        ret     c
         jr      cell_unedited
-cell_edited:
-        pop     bc
-        ret
-
-; In:       HL = a zone's header + 1, B = y
-; Out:      HL = that line, bit 7 of D = its form
-; Clobbers: AF, E
-line_locate:
-        inc     l
-        ld      e,(hl)
-        inc     l
-        ld      d,(hl)
-        inc     l
-        ld      a,(hl)
-        ex      de,hl
-        call    far_map
-        ld      e,b
-        ld      d,0
-        add     hl,de
-        add     hl,de
-        ld      e,(hl)
-        inc     hl
-        ld      d,(hl)
-        ld      a,d
-        res     7,d
-        add     hl,de
-        ld      d,a
-        ret
 
         slow_variable line_cells, zone_side
 
@@ -255,10 +335,9 @@ line_read:
         push    hl
         push    bc
         push    de
-        call    line_locate
-        bit     7,d
+        locate_line
         ld      de,line_cells
-        jr      nz,line_nibbles
+        jr      c,line_nibbles
 line_run:
         ld      a,(hl)
         cpl

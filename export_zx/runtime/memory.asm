@@ -17,13 +17,12 @@ origin          = 0x8000
 font            = origin                ; row r of letter c is at font + 256 * r + c; letter 0 is blank
 code_counts     = font + 1              ; these two lie where the font has no letters: see text.asm
 code_ends       = font + 0x101
-pairs           = origin + 0x0800       ; the first halves of the 256 symbols, then the second halves
-bit_masks       = origin + 0x0A00
-opcode_table    = origin + 0x0B00
-picture_ops     = origin + 0x0C00
+bit_masks       = origin + 0x0800
+opcode_table    = origin + 0x0900
+picture_ops     = origin + 0x0A00
 
 view_buffer     = 0xAE00                ; 16 columns, 128 bytes apart
-view_margin     = 16                    ; bytes before each column, for an interrupt to spoil
+view_margin     = 16                    ; bytes before each column, for an interrupt to spoil; and after it: see map.asm
 zone_cache      = 0xB600
 page_table      = 0xB700                ; 512 bytes
 vector_table    = 0xB900                ; 257 equal bytes

@@ -24,6 +24,20 @@
         inc     e
         .endm
 
+        .macro  fill_step
+        ld      (de),a
+        inc     e
+        .endm
+
+; An unrolled loop, between the labels `name` and name_end.
+        .macro  run name, steps, step:vararg
+\name:
+        .rept   \steps
+        \step
+        .endr
+\name\()_end:
+        .endm
+
 picture_end:
         ret
 
@@ -51,62 +65,90 @@ picture_page:
         jp      picture_turn_page
 
 ; Data: the low byte of a place in picture_fills, and the byte to repeat.
-picture_fill:
-        ld      a,(hl)
-        inc     hl
-        ld      (picture_fill_jump + 1),a
-        ld      a,(hl)
-        inc     hl
-picture_fill_jump:
-        jp      picture_fills
+picture_long_fill:
+        jp      picture_long_fill_run
 
 ; Data of each step: the pixels to keep, and the ink.
-picture_masks:
-        .rept   10
-        combine and, or
-        .endr
-picture_masks_end:
+        run     picture_masks, 6, combine and, or
         picture_next
 
 ; Data of each step: ink on what is there.
-picture_inks:
-        .rept   6
-        combine or
-        .endr
-picture_inks_end:
+        run     picture_inks, 6, combine or
         picture_next
 
 ; Data of each step: the pixels to keep; the others become paper.
-picture_papers:
-        .rept   6
-        combine and
-        .endr
-picture_papers_end:
+        run     picture_papers, 5, combine and
         picture_next
 
+; These three only count their steps, by the code in A. Data: the byte to repeat.
+        run     picture_short_fills, 12, nop
+        jp      picture_short_fill_run
+
+; Data: the pixels to keep and the ink, for all steps.
+        run     picture_bars, 16, nop
+        jp      picture_bar_run
+
+; Data: the pixels to keep, for all steps; then the ink of each.
+        run     picture_edges, 12, nop
+        jp      picture_edge_run
+
 ; Data of each step: the byte.
-picture_copies:
-        .rept   28
-        ldi
-        .endr
-picture_copies_end:
+        run     picture_copies, 28, ldi
         .if     picture_copies_end - picture_end > 256
         .error  "a picture's codes must lie in one page"
         .endif
         picture_next
 
-picture_fills_at = picture_ops + 0x108
-        .org    picture_fills_at - origin
-picture_fills:
-        .rept   32
+picture_long_fill_run:
+        ld      a,(hl)
+        inc     hl
+        jr      picture_fill_run
+picture_short_fill_run:
+        add     a,a
+        add     a,(picture_fills_end - picture_end - 2 * (picture_short_fills_end - picture_end)) & 0xFF
+picture_fill_run:
+        ld      (picture_fill_jump + 1),a
+        ld      a,(hl)
+        inc     hl
+picture_fill_jump:
+        jp      picture_fills
+        run     picture_fills, 32, fill_step
+        picture_next
+
+; B = the steps from the code in A to `end`, and C = the pixels to keep.
+        .macro  begin_counted end
+        cpl
+        add     a,\end - picture_end + 1
+        ld      b,a
+        ld      c,(hl)
+        inc     hl
+        .endm
+
+picture_bar_run:
+        begin_counted picture_bars_end
+picture_bar:
+        ld      a,(de)
+        and     c
+        or      (hl)
         ld      (de),a
         inc     e
-        .endr
-picture_fills_end:
+        djnz    picture_bar
+        inc     hl
+        picture_next
+
+picture_edge_run:
+        begin_counted picture_edges_end
+picture_edge:
+        ld      a,(de)
+        and     c
+        or      (hl)
+        inc     hl
+        ld      (de),a
+        inc     e
+        djnz    picture_edge
         picture_next
 
         variable picture_block, 2       ; the upper two bytes of the far address that is being read
-        variable picture_number, 2      ; these three lie as first_picture does
         variable picture_x, 2
         variable picture_y, 2
         variable clip_view_row, 1
@@ -133,27 +175,40 @@ op_draw_picture:
         pop     hl
         ld      (picture_x),hl
         pop     hl
-        ld      a,h
-        or      l
-        jr      z,picture_drawn
-picture_chosen:
-        ld      (frame_has_view),a
         push    bc
-        ld      a,(view_is_used)
-        ld      (view_was_used),a
-        inc     a
-        call    nz,view_take_for
-        call    z,picture_draw
-picture_drawn_all:
+        call    picture_show
         pop     bc
-        restore_code
-picture_drawn:
         pop     hl
         next
 
+; Adds picture HL, unless that is 0, to the frame at picture_x and picture_y. Clobbers AF, BC, DE and HL.
+picture_show:
+        ld      a,h
+        or      l
+        ret     z
+picture_chosen:
+        ld      (frame_has_view),a
+        ld      a,(view_is_begun)
+        dec     a
+        call    nz,base_offer
+        call    z,picture_draw
+        restore_code
+        ret
+
 ; Draws picture HL at picture_x and picture_y.
 picture_draw:
-        look_up game_pictures
+        ld      a,(game_pictures_at + 1)
+        or      a
+        jr      z,picture_look_up
+        ld      a,basic_rom
+        select_bank
+        add     hl,hl
+        add     hl,hl
+        .byte   0x11                    ; LD DE,nn
+game_pictures_at: .space 2              ; their directory, if it stays in bank 0
+        add     hl,de
+picture_entry:
+        fetch_far l
         ld      c,h
         ld      b,a
         ld      (picture_block),bc
@@ -189,9 +244,14 @@ picture_draw:
         ld      e,a
         picture_next
 
+picture_look_up:
+        map_entry game_pictures
+        jr      picture_entry
+
 ; Draws the B columns of the picture at HL one at a time in spare_page, and takes from there what the view shows.
 picture_clip:
         ld      de,(picture_y)
+        ld      ixl,c
         ld      c,0
         ld      a,d
         or      a
@@ -210,11 +270,17 @@ clip_above:
         sub     e
         ret     z
         ld      c,a
-        ld      a,e
-        cp      view_height
-        jr      c,clip_rows_known
         ld      a,view_height
-clip_rows_known:
+clip_rows_known:                        ; A rows of the view are left, from row C of the picture
+        ld      d,a
+        ld      a,ixl
+        sub     c
+        ret     c
+        ret     z
+        cp      d
+        jr      c,clip_rows_cut
+        ld      a,d
+clip_rows_cut:
         ld      (clip_rows),a
         ld      a,c
         ld      (clip_picture_row),a

@@ -17,8 +17,7 @@ scratch_header_size = 48
         variable slot_owners, 3*max_slots       ; a handle, and the waits that it has slept through
         variable code_page, 2
         variable code_bank, 1
-        variable stream_at, 2                   ; in its slot
-        variable stream_block, 2                ; the upper two bytes of its far address
+        variable stream_block, 2                ; the upper two bytes of its far address; stream_at is in its slot
 
 ; DE = the handle for the far address A:H. Clobbers AF.
         .macro  page_handle
@@ -56,12 +55,7 @@ slot_select:
 
 ; A:HL = the far address that is stored at HL. Clobbers DE.
 far_fetch:
-        ld      e,(hl)
-        inc     hl
-        ld      d,(hl)
-        inc     hl
-        ld      a,(hl)
-        ex      de,hl
+        fetch_far hl
         ret
 
 ; Wakes a page, or brings it into a slot.

@@ -21,11 +21,13 @@ part_dispatch:
         .include "opcodes.inc"
 notice_no_disk: .space  text_columns + 1        ; in the room that further opcodes would take
 
-; Two more opcodes, which only export_zx/linker.cpp writes. The first goes on with the Z80 code that follows it, and
-; its byte is that of EI, so that such code can run through it. The second is a jump to a far address.
+; Three more opcodes, which only the exporter writes: a jump to Z80 code, one that goes on with the Z80 code that
+; follows it, and a jump to a far address.
+opcode_jump_native = 0xF8
 opcode_native   = 0xFB
 opcode_jump_far = 0xFD
-        .org    opcode_table + opcode_native - origin
+        .org    opcode_table + opcode_jump_native - origin
+        jp      op_jump_native
         push    bc
         ret
         jp      op_jump_far
@@ -40,6 +42,7 @@ opcode_jump_far = 0xFD
 
         part    values, values.asm
         part    arithmetic, arithmetic.asm
+        part    native, native.asm
         part    control, control.asm
         part    map, map.asm
         part    encounters, encounters.asm
@@ -51,6 +54,7 @@ opcode_jump_far = 0xFD
         part    letters, letters.asm
         part    story, story.asm
         part    label, label.asm
+        part    base, base.asm
         part    tiles, tiles.asm
         part    view, view.asm
 code_end:
@@ -62,8 +66,8 @@ boot_end:
 
 ; The constants that the exporter and rpgdb-zx read. They see every label and variable too.
         .global origin, screen, ram_base, edit_count, menu_page_size, awaiting_reset, opcode_native, opcode_jump_far
-        .global font, pairs, code_counts, code_ends, opcode_table, page_table, scratch_pages, variables, zone_cache
-        .global fields_a_page, max_routes
+        .global font, shortest_code, code_counts, code_ends, opcode_table, page_table, scratch_pages, variables, zone_cache
+        .global opcode_jump_native, native_caller, fields_a_page, max_routes
         .global zone_header_size, zone_row, zone_cells, zone_encounters, zone_around, zone_palette, zone_filter
 
         .if     variables_end > stack_top - stack_size

@@ -5,20 +5,20 @@
 ;
 ; A text is symbols in a canonical Huffman code, up to the one for letter 0. Symbols are numbered in the order of
 ; their codes; for each length from 1, code_counts has how many there are, and code_ends the number after the last.
-; A symbol stands for two others in `pairs`, or, if its first half is `single`, for the letter in its second half.
+; A symbol stands for two others, or, if its first half is 255, for the letter in its second half. The game's RAM has
+; a page of first halves, and then one of second halves.
 ; The directory leads to groups of texts. A group begins with a word for each: how far on from the group it starts.
 
 line_feed       = 10
 number_mark     = 0x10
 text_mark       = 0x18
-single          = 0xFF
+shortest_code   = 5
 text_group      = 16
 
         variable line_buffer, text_columns+2
         variable line_wraps, 1
         variable phrase_end, 2          ; the stack above the arguments
         variable digits, 7
-        variable text_bits, 1           ; the rest of a byte, then a 1
 
 ; Reads the count of arguments from the instruction. The text has been pushed above them.
 ; Clobbers: AF, HL
@@ -65,17 +65,42 @@ text_print:
         adc     a,0
         pop     de
         call    stream_open
-        ld      a,0x80
-        ld      (text_bits),a
+        ld      c,0x80                  ; the rest of a byte, then a 1
+        jr      text_symbol
+symbol_is_pair:
+        push    af                      ; the second half waits, with NZ
+        dec     l
+symbol_print:                           ; L = symbol
+        .byte   0x26                    ; LD H,n
+game_second_halves: .space 1
+        ld      a,(hl)
+        dec     h
+        ld      l,(hl)
+        inc     l
+        jr      nz,symbol_is_pair
+        cp      ' '
+        jr      c,symbol_is_control
+letter_decoded:
+        ld      (de),a
+        inc     de
+        dec     b
+        jr      z,symbol_fills_line
+symbol_printed:
+        pop     af
+        ld      l,a
+        jp      nz,symbol_print
 text_symbol:
-        ld      a,(text_bits)
-        ld      c,a
-        ld      hl,code_counts - 1
         xor     a
+        push    af                      ; Z lies under the halves that wait
+        .rept   shortest_code - 1
+        sla     c
+        call    z,text_refill
+        rla
+        .endr
+        ld      hl,code_counts + shortest_code - 2
 text_bit:
         sla     c
-        jr      z,text_refill
-text_bit_taken:
+        call    z,text_refill
         rla
         inc     l
         sub     (hl)
@@ -83,55 +108,46 @@ text_bit_taken:
         inc     h
         add     a,(hl)
         ld      l,a
-        ld      a,c
-        ld      (text_bits),a
-        ld      h,0                     ; a mark under the halves that wait
-        push    hl
-symbol_print:                           ; L = symbol
-        ld      h,(pairs >> 8) + 1
-        ld      c,(hl)
-        dec     h
-        ld      l,(hl)
-        ld      a,l
-        inc     a
-        jr      z,symbol_is_single
-        ld      a,l
-        ld      l,c
-        push    hl
-        ld      l,a
         jp      symbol_print
-symbol_is_single:
-        ld      a,c
-        cp      ' '
-        jr      c,symbol_is_control
-letter_decoded:
-        ld      (de),a
-        inc     de
-        dec     b
-        call    z,line_is_full
-symbol_printed:
+symbol_fills_line:
+        push    bc
+        call    line_is_full
+symbol_resume:
         pop     hl
-        ld      a,h
-        or      a
-        jp      nz,symbol_print
-        jp      text_symbol
+        ld      c,l
+        jr      symbol_printed
 symbol_is_control:
         or      a
         jr      z,text_ended
+        push    bc
         call    control_print
-        jr      symbol_printed
-text_ended:                             ; letter 0 is the last of its symbol, so only the mark is left
-        pop     hl
+        jr      symbol_resume
+text_ended:                             ; letter 0 is the last of its symbol, so no half waits
+        pop     af
         ret
+
+; Takes the stream's next byte into C, and its first bit into the carry, whose place at the end a 1 takes.
 text_refill:
+        ex      af,af'
+        .byte   0x3A                    ; LD A,(nn)
+stream_at:      .space  2               ; see pool.asm
+        ld      c,a
+        ld      a,(stream_at)
+        inc     a
+        ld      (stream_at),a
+        jr      z,text_next_block
+        ex      af,af'
+        rl      c
+        ret
+text_next_block:
+        ex      af,af'
+        rl      c
         push    af
         push    hl
-        call    stream_byte
+        call    stream_next_block
         pop     hl
-        ld      c,a
         pop     af
-        rl      c                       ; the carry of SLA is the new 1
-        jp      text_bit_taken
+        ret
 
 ; Prints the letter in A.
 letter_put:
@@ -177,8 +193,6 @@ argument_print:
         jr      z,number_print
         or      l
         ret     z
-        ld      a,(text_bits)
-        push    af
         push    hl
         ld      hl,(stream_at)
         ex      (sp),hl
@@ -190,8 +204,6 @@ argument_print:
         ld      (stream_block),hl
         pop     hl
         ld      (stream_at),hl
-        pop     af
-        ld      (text_bits),a
         jp      stream_resume
 
 ; Prints HL in decimal; NULL prints as nothing.

@@ -1,23 +1,30 @@
 ; The opcode `draw_map`. The exporter points its operand at the tiles themselves, which lie in one page: one for each
 ; row of `terrains` from 0, as 8 or 32 bytes by columns.
-;
-; A room mostly looks as it did in the last frame. So if a map is drawn on an empty view, or on the first picture
-; alone, the result is kept in a scratch page.
 
-map_page        = scratch_pages - 1
-map_arguments_size = 12
+map_side        = map_arguments
+map_tiles       = map_arguments + 1
+map_y           = map_arguments + 4
+map_column      = map_arguments + 5
+map_rows        = map_arguments + 6
+map_columns     = map_arguments + 7
+map_place       = map_arguments + 8
+map_zone        = map_arguments + 10
 
-        variable map_tiles, 3
-        variable map_side, 1
-        variable map_y, 1
-        variable map_column, 1
-        variable map_rows, 1
-        variable map_columns, 1
-        variable map_place, 2
-        variable map_zone, 2
-        variable map_next_column, 1
-        variable kept_map, map_arguments_size+6 ; those arguments, then first_picture
-kept_map_side   = kept_map + 3
+        variable map_next, 2            ; where the next tile goes, which may be to either side of the buffer
+
+; Copies `rows` bytes from HL to DE if that is in the buffer, and moves DE to the next column.
+        .macro  tile_column rows
+        ld      a,d
+        sub     view_buffer >> 8
+        cp      view_columns / 2
+        ld      a,e
+        call    c,copy_\rows
+        add     a,128
+        ld      e,a
+        jr      nc,.Lsame_page\@
+        inc     d
+.Lsame_page\@:
+        .endm
 
 op_draw_map:
         ld      a,(bc)
@@ -38,59 +45,17 @@ op_draw_map:
         pop     hl
         ld      (map_zone),hl
         push    bc
-        call    view_take
-        ld      hl,view_was_used
-        ld      a,(game_keeps_map)
-        ld      b,a
-        ld      a,(hl)
-        ld      (hl),255
-        inc     a
-        and     b
-        jr      nz,map_may_be_kept
-        call    map_row
-        jp      picture_drawn_all
-map_may_be_kept:
-        ld      hl,map_tiles
-        ld      de,kept_map
-        ld      bc,map_arguments_size * 256
-        call    note_changes
-        ld      hl,first_picture
-        ld      b,6
-        call    note_changes
-        ld      b,c
-        ld      c,map_page
-        call    scratch_page
-        ld      a,(hl)
-        dec     a
-        or      b
-        jr      z,map_transfer
-        call    map_row
-        ld      c,map_page
-        call    scratch_page
-        ld      (hl),1
-        ld      a,0xEB                  ; EX DE,HL
-map_transfer:                           ; A is that to keep the view, or NOP to bring it back
-        ld      (map_column_copy),a
-        ld      (map_column_copied),a
-        ld      l,scratch_header_size
-        ld      de,view_buffer + view_margin
-        ld      a,view_columns
-map_column_copy:
-        nop
-        .rept   view_height / 32
-        call    copy_32
-        .endr
-map_column_copied:
-        nop
-        ex      de,hl
-        ld      bc,128 - view_height
-        add     hl,bc
-        ex      de,hl
-        dec     a
-        jr      nz,map_column_copy
-        jp      picture_drawn_all
+        call    map_show
+        pop     bc
+        restore_code
+        pop     hl
+        next
 
-map_row:
+map_show:
+        ld      a,(view_is_begun)
+        or      a
+        jp      z,base_end_with_map
+map_draw:
         ld      hl,map_rows
         dec     (hl)
         ret     m
@@ -108,12 +73,20 @@ map_row:
 map_row_done:
         pop     af
         ld      (map_y),a
-        jr      map_row
+        jr      map_draw
 
 ; Draws the cells B north of the corner, a zone at a time.
 map_row_draw:
-        ld      a,(map_column)
-        ld      (map_next_column),a
+        ld      hl,(map_y)
+        ld      a,l
+        add     a,view_margin
+        add     a,a
+        sra     h
+        rra
+        ld      l,a
+        ld      de,view_buffer
+        add     hl,de
+        ld      (map_next),hl
         ld      hl,(map_place)
         ld      a,b
         add     a,h
@@ -152,13 +125,16 @@ map_stretch_draw:
         or      e
         jr      nz,map_stretch_read
         ld      a,(map_side)
-        ld      b,a
-        ld      hl,map_next_column
-        ld      a,(hl)
+        rrca
+        rrca                            ; 64 or 128: half a tile's width in the buffer
+        ld      e,a
+        ld      b,c
+        ld      hl,(map_next)
 map_stretch_pass:
-        add     a,c
+        add     hl,de
+        add     hl,de
         djnz    map_stretch_pass
-        ld      (hl),a
+        ld      (map_next),hl
         ret
 map_stretch_read:
         ld      b,h
@@ -175,11 +151,17 @@ map_stretch_read:
         ld      d,0
         ld      hl,line_cells
         add     hl,de
+        push    hl
+        exx
+        pop     hl
+        exx
         ld      ixl,c
+        ld      de,(map_next)
 map_cell:
+        exx
         ld      a,(hl)
         inc     hl
-        push    hl
+        exx
         and     7
         add     a,a
 tile_palette:
@@ -192,50 +174,25 @@ tile_palette:
         add     hl,hl
         add     hl,hl
 tile_first:
-        ld      de,0
+        ld      bc,0
         ld      a,(map_side)
         dec     a
         jr      nz,map_large_tile
-        add     hl,de
-        call    tile_place
-        call    c,copy_8
+        add     hl,bc
+        tile_column 8
 map_cell_done:
-        pop     hl
         dec     ixl
-        jr      nz,map_cell
+        jp      nz,map_cell
+        ld      (map_next),de
         ret
 map_large_tile:
         add     hl,hl
         add     hl,hl
-        add     hl,de
+        add     hl,bc
         push    hl
-        call    tile_place
-        call    c,copy_16
+        tile_column 16
         pop     hl
-        ld      de,16
-        add     hl,de
-        call    tile_place
-        call    c,copy_16
+        ld      bc,16
+        add     hl,bc
+        tile_column 16
         jr      map_cell_done
-
-; Takes the next column. Out: carry if the view has it, and DE = its byte at map_y. Clobbers A.
-tile_place:
-        ld      de,(map_y)
-        ld      a,(map_next_column)
-        ld      d,a
-        inc     a
-        ld      (map_next_column),a
-        ld      a,d
-        cp      view_columns
-        ret     nc
-        ld      a,e
-        add     a,view_margin
-        add     a,a
-        srl     d
-        rra
-        ld      e,a
-        ld      a,d
-        add     a,view_buffer >> 8
-        ld      d,a
-        scf
-        ret

@@ -1,19 +1,13 @@
 ; Frames. The view is put together in view_buffer and reaches the screen only when it is complete.
-;
-; While the player thinks, the buffer is cleared and given the first picture of the last frame, mostly the sky.
 
 view_on_screen  = screen + 32 + 1       ; line 1, byte 1
 view_colours    = 0x78                  ; black on bright white
 frames_a_beat   = 12
 
-view_ready      = 1                     ; view_is_used is 0 for a clear buffer, this, or 255
 form_page       = 1                     ; bits of a screen's form; with neither, it has the backdrop
 form_with_view  = 2
 
-        variable view_is_used, 1
-        variable view_was_used, 1       ; as that stood before the last picture
         variable view_sp, 2
-        variable first_picture, 6       ; its number or 0, its column, its y
         variable frame_routine, 3
         variable frame_is_page, 1
         variable frame_has_view, 1
@@ -54,16 +48,17 @@ op_clear_screen:
         pop     hl
         next
 
-; Clobbers: AF, DE, HL
+; Clobbers: AF, HL
 frame_restart:
         xor     a
         ld      (frame_has_view),a
-        ld      (view_was_used),a
-        call    labels_restart
-        ld      a,(view_is_used)
-        inc     a
-        ret     nz
-        jp      view_clear
+        ld      (view_is_begun),a
+        ld      h,a
+        ld      l,a
+        ld      (base_picture),hl
+        ld      (base_picture + 2),hl
+        ld      (base_picture + 4),hl
+        jp      labels_restart
 
 ; Draws the frame again if its time has come.
 view_animate:
@@ -197,89 +192,6 @@ panel_restore:
         call    screen_unpack
         jp      labels_forget
 
-; Makes the buffer ready for the next frame. Clobbers AF, BC, DE, HL, and the choice of bank.
-view_prepare:
-        ld      a,(view_is_used)
-        inc     a
-        ret     nz
-        call    view_clear
-        ld      hl,(first_picture + 2)
-        ld      (picture_x),hl
-        ld      hl,(first_picture + 4)
-        ld      (picture_y),hl
-        ld      hl,(first_picture)
-        ld      a,h
-        or      l
-        ret     z
-        call    picture_draw
-        ld      a,view_ready
-        ld      (view_is_used),a
-        ret
-
-; Begins the view with picture HL at picture_x and picture_y; for view_take, with no picture.
-; Out:      Z unless the buffer has it already
-; Clobbers: A, BC, DE
-view_take:
-        ld      a,(view_is_used)
-        inc     a
-        ret     z
-        ld      hl,0
-view_take_for:
-        push    hl
-        ld      (picture_number),hl
-        ld      hl,picture_number
-        ld      de,first_picture
-        ld      bc,6 * 256
-        call    note_changes
-        ld      a,(view_is_used)
-        or      a
-        jr      z,view_taken
-        inc     b
-        inc     c
-        dec     c
-        jr      z,view_taken
-        dec     b
-        call    view_clear
-view_taken:
-        ld      a,255
-        ld      (view_is_used),a
-        pop     hl
-        inc     b
-        dec     b
-        ret
-
-; Copies B bytes from HL to DE, and sets bits of C if that changes any. Clobbers AF.
-note_changes:
-        ld      a,(de)
-        xor     (hl)
-        or      c
-        ld      c,a
-        ld      a,(hl)
-        ld      (de),a
-        inc     de
-        inc     hl
-        djnz    note_changes
-        ret
-
-; Clobbers: AF, DE, HL
-view_clear:
-        ld      (view_sp),sp
-        ld      hl,view_buffer + view_margin + view_height
-        ld      a,view_columns
-view_clear_column:
-        ld      sp,hl
-        ld      de,128
-        add     hl,de
-        ld      e,d
-        .rept   view_height / 2
-        push    de
-        .endr
-        dec     a
-        jr      nz,view_clear_column
-        ld      (view_is_used),a
-        ld      sp,(view_sp)
-        ret
-
 ; Copies `count` cells of eight bytes from SP to the screen, down from the one at B:A. C is 32.
         .macro  show_cells count
         .rept   \count
@@ -303,7 +215,9 @@ view_clear_column:
 ; An interrupt spoils only bytes that have been copied, or a margin: SP never goes on past the last column.
 ; Clobbers: AF, BC, DE, HL
 view_present:
-        call    view_take
+        ld      a,(view_is_begun)
+        or      a
+        call    z,base_end
         ld      (view_sp),sp
         ld      hl,view_buffer + view_margin
         ld      a,view_on_screen & 0xFF

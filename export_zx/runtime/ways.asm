@@ -1,5 +1,6 @@
 ; The opcode `toward`. One search from a goal finds the way from every cell of its zone. The answers are kept as a
 ; field of two bits a cell, in pages that lie past the disk's and may be evicted like any other.
+; No field is made for a goal that a short search finds near by.
 ;
 ; A cell with no way points at the other cell of its pair (x and x ^ 1), which then is closed or points back.
 
@@ -7,6 +8,8 @@ route_pages     = 5                     ; the search's queue, then the fields
 fields_a_page   = 5
 route_tag_size  = 6                     ; the goal's place, its zone, the mask; in the page's header
 field_size      = zone_side * zone_side / 4
+longest_nearby  = 16                    ; steps
+most_tries      = 96                    ; cells
 max_routes      = (route_pages - 1) * fields_a_page
 
 ; The search's grid lies in view_buffer, with a border of zeros. A cell that has been reached holds its way, 0 to 3.
@@ -17,16 +20,17 @@ grid_closed     = 0x40
 
         variable route_tag, route_tag_size
         variable route_from, 2
+        variable tries_left, 1
         variable routes_used, 1
         variable route_victim, 1
 
-; For when the map may have changed. Clobbers A.
+; For when the map may have changed. Clobbers AF, B and HL.
 routes_forget:
+        call    cells_forget
         xor     a
-        ld      (kept_map_side),a
         ld      (routes_used),a
         ld      (route_victim),a
-        ret
+        jp      base_forget
 
 op_toward:
         ld      (route_tag + 4),hl
@@ -54,9 +58,14 @@ toward:
         sbc     hl,de
         jr      nz,no_way
         ld      bc,(route_from)
-        call    is_goal
+        call    goal_distance
         jr      z,no_way
         call    field_find
+        jr      c,way_in_field
+        call    way_nearby
+        ret     nz
+        call    field_make
+way_in_field:
         ld      bc,(route_from)
         call    field_read
         jr      nz,way_found
@@ -65,16 +74,12 @@ toward:
         xor     1
         ld      c,a
         push    hl
-        call    is_goal
+        call    goal_distance
         pop     hl
         jr      z,way_confirmed
         call    field_read
         jr      z,way_refuted
-        ld      h,b
-        ld      l,c
-        ld      de,(route_tag + 2)
-        call    cell_read
-        call    is_open
+        call    place_is_open
         jr      z,way_refuted
 way_confirmed:
         pop     af
@@ -87,13 +92,95 @@ no_way:
         xor     a
         ret
 
-; Z if BC is the goal's place. Clobbers HL.
-is_goal:
-        ld      hl,(route_tag)
+; Tries the ways from route_from depth first: the straight ones, then those two steps longer, and so on.
+; Out:      A = the first step of the first that reaches the goal; Z if it has given up
+; Clobbers: BC, DE, HL
+way_nearby:
+        ld      a,most_tries
+        ld      (tries_left),a
+        ld      bc,(route_from)
+        call    goal_distance
+way_lengthen:
+        cp      longest_nearby + 1
+        jr      nc,no_way
+        ld      d,a
+        call    way_within
+        ret     nz
+        ld      a,d
+        add     a,2
+        jr      way_lengthen
+
+; NZ if the goal is at BC, or else BC is open and fewer than D steps from it. Clobbers AF, DE and HL.
+way_through:
+        ld      a,zone_side - 1
+        cp      b
+        jr      c,no_way
+        cp      c
+        jr      c,no_way
+        call    goal_distance
+        cp      1
+        ret     c
+        cp      d
+        jr      nc,no_way
+        ld      hl,tries_left
+        ld      a,(hl)
         or      a
-        sbc     hl,bc
+        ret     z
+        dec     (hl)
+        push    de
+        call    place_is_open
+        pop     de
+        ret     z
+        dec     d
+; A = the first of the four steps from BC that begins a way of D steps, or Z. Clobbers E and HL.
+way_within:
+        ld      e,0
+way_next:
+        ld      a,e
+        cp      4
+        ret     z
+        inc     e
+        push    bc
+        push    de
+        add     a,a
+        ld      hl,way_steps
+        call    add_a
+        fetch_word
+        add     hl,bc
+        ld      b,h
+        ld      c,l
+        call    way_through
+        pop     de
+        pop     bc
+        ld      a,e
+        ret     nz
+        jr      way_next
+
+way_steps:      .word   0x0100, 1, -0x0100, -1
+
+; A = the steps from BC to the goal, if nothing were in the way. Clobbers HL.
+goal_distance:
+        ld      hl,(route_tag)
+        ld      a,h
+        sub     b
+        jr      nc,goal_dy_known
+        neg
+goal_dy_known:
+        ld      h,a
+        ld      a,l
+        sub     c
+        jr      nc,goal_dx_known
+        neg
+goal_dx_known:
+        add     a,h
         ret
 
+; NZ if the cell at place BC can be crossed. Clobbers AF, DE, HL, and the choice of bank.
+place_is_open:
+        ld      h,b
+        ld      l,c
+        ld      de,(route_tag + 2)
+        call    cell_read
 ; NZ if a cell whose bits are A can be crossed. Clobbers AF and HL.
 is_open:
         ld      hl,(route_tag + 4)
@@ -154,14 +241,14 @@ scratch_page:
         add_far game_scratch
         jp      far_map
 
-; Out:      HL = the field for route_tag, whose page is mapped
+; Out:      carry if route_tag has a field; HL = that, whose page is mapped
 ; Clobbers: AF, BC, DE, IXL
 field_find:
         ld      a,(routes_used)
         ld      b,a
         ld      c,0
         or      a
-        jr      z,field_make
+        ret     z
 field_page:
         inc     c
         call    scratch_page
@@ -189,12 +276,12 @@ field_next:
         add     a,route_tag_size
         ld      l,a
         dec     b
-        jr      z,field_make
+        ret     z
         cp      fields_a_page * route_tag_size
         jr      nz,field_try
         jr      field_page
 
-; From H = a page and E = a tag's place in it, HL = its field. Clobbers AF and DE.
+; From H = a page and E = a tag's place in it, HL = its field, and carry. Clobbers AF and DE.
 field_of_tag:
         ld      a,e
         ld      l,scratch_header_size
@@ -205,6 +292,7 @@ field_count:
         add     hl,de
         jr      field_count
 
+; Out:      HL = a new field for route_tag, whose page is mapped
 field_make:
         call    grid_fill
         call    grid_search
@@ -273,6 +361,7 @@ pack_way:
         ld      a,e
         cp      (grid + zone_side * grid_stride) & 0xFF
         jr      nz,pack_line
+        call    cells_forget
         pop     hl
         ret
 
@@ -282,8 +371,7 @@ grid_fill:
         xor     a
         call    fill
         ld      b,a
-        dec     a
-        ld      (view_is_used),a
+        call    base_spoil
         ld      de,grid
 grid_line:
         push    de

@@ -13,7 +13,7 @@
 #include "dbms/session/session.hpp"
 #include "dbms/session/tests.hpp"
 #include "export_zx/host_notes.hpp"
-#include "export_zx/save_slot.hpp"
+#include "export_zx/saves.hpp"
 #include "grammar/parser.hpp"
 #include "tests/fuzz/mutations.hpp"
 

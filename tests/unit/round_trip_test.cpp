@@ -8,7 +8,7 @@
 #include "dbms/session/game.hpp"
 #include "dbms/session/session.hpp"
 #include "export_zx/game.hpp"
-#include "export_zx/save_slot.hpp"
+#include "export_zx/saves.hpp"
 #include "grammar/parser.hpp"
 #include "grammar/text.hpp"
 #include "schemas/schemas.hpp"

@@ -1,6 +1,7 @@
 // What the player sees and presses, and the disk that it all comes from.
 #include "export_zx/keys.hpp"
 #include "export_zx/native.hpp"
+#include "export_zx/packed_text.hpp"
 #include "grammar/diagnostic.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/z80/draft.hpp"
@@ -246,7 +247,7 @@ TEST_CASE("A number is typed within its range, and a finished game starts again"
 
 TEST_CASE("A tap counts while the game is busy") {
     Draft draft;
-    draft.for_rows(10000, [](int) {});
+    draft.for_rows(20000, [](int) {});
     draft.code.emit(Op::load_word, Draft::verb_address);
     draft.say("\x10", 1);
     Twins twins(draft.finish());
@@ -259,6 +260,29 @@ TEST_CASE("A tap counts while the game is busy") {
     CHECK(twins.player().take_story().empty());
     twins.player().settle();
     CHECK(twins.player().take_story() == Lines{"1", "2", "2", "1", "1"});
+}
+
+TEST_CASE("A tap counts while the disk is read") {
+    Draft draft;
+    const auto column = draft.assembler.add_data(image::Bytes(9000, 7));
+    for (const int at : {3000, 8000}) {
+        draft.code.emit(Op::load_word, Draft::verb_address);
+        draft.code.emit(Op::far_byte, {column, at});
+    }
+    draft.code.emit(Op::add);
+    draft.code.emit(Op::load_word, Draft::verb_address);
+    draft.say("\x10 \x11", 2);
+    Twins twins(draft.finish(), 1, zx::smallest_pool);
+    zx::Player& player = twins.player();
+    int reads = 0;
+    player.spectrum().watch(player.symbols()["disk_call"], [&] {
+        if (++reads == 2) {
+            player.spectrum().press('h');
+        }
+    });
+    player.spectrum().watch(player.symbols()["disk_return"], [&] { player.spectrum().release_keys(); });
+    player.tap('g');
+    CHECK(player.take_story() == Lines{"14 1", "14 2"});
 }
 
 TEST_CASE("A held key repeats steadily, and stops when it is let go") {
@@ -369,6 +393,8 @@ TEST_CASE("The runtime's source agrees with the image format") {
     const zx::Runtime runtime = zx::blank_runtime();
     const zx::Symbols& symbols = runtime.symbols;
     CHECK(symbols["code_end"] - symbols["origin"] + symbols["boot_end"] - symbols["boot"] <= 12288);
+    CHECK(symbols["opcode_jump_native"] == zx::opcode_jump_native);
+    CHECK(symbols["shortest_code"] == zx::Dictionary::shortest_code);
     CHECK(symbols["opcode_native"] == zx::opcode_native);
     CHECK(symbols["opcode_jump_far"] == zx::opcode_jump_far);
     CHECK(runtime.symbols["ram_base"] == image::ram_base);
