@@ -51,7 +51,6 @@ void check_file(query::World& world, Findings& findings) {
         findings.push_back({Severity::error, "damaged", std::move(place), "the world is damaged: " + std::move(problem),
                             "restore it from a copy, or mend it with sqlite3"});
     };
-    world.connection().script("PRAGMA ignore_check_constraints = OFF");
     for (const storage::Row& row : world.connection().rows("PRAGMA integrity_check(20)")) {
         if (storage::to_text(row[0]) != "ok") {
             report("file", storage::to_text(row[0]));

@@ -154,8 +154,6 @@ Connection::Connection(const std::string& path) : path_(path) {
     sqlite3_busy_timeout(handle_, lock_wait_ms);
     sqlite3_progress_handler(handle_, steps_between_looks, look_up, this);
     guard_writes();
-    // A table's CHECKs are for other programs: this one has checked each value before it comes here.
-    sqlite3_exec(handle_, "PRAGMA ignore_check_constraints = ON", nullptr, nullptr, nullptr);
 }
 
 void Connection::guard_writes() {
