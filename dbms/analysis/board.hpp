@@ -67,6 +67,8 @@ public:
     [[nodiscard]] std::uint64_t work() const { return machine_->steps_run() + oracle_->steps_run() + chores_; }
     /// Says whether `job` was through before work() passed `limit`.
     bool works_through(const std::function<void()>& job);
+    /// About a second's.
+    static constexpr std::uint64_t unit_of_work = 300'000'000;
     /// Counts the host's work on so many cells.
     void charge(std::uint64_t cells);
 

@@ -142,6 +142,19 @@ std::set<const binder::Block*> reached_from(const binder::Program& program, cons
     return reached;
 }
 
+Mentions mentions_in_rows(const catalog::Catalog& catalog, const std::string& table) {
+    Mentions mentions;
+    for (const auto& [holder, column] : catalog.references_to(table)) {
+        for (const storage::Row& row : catalog.rows(*holder)) {
+            if (!storage::is_null(row[column])) {
+                mentions[storage::to_text(row[column])].push_back(holder->row_name(row) + "." +
+                                                                  holder->columns[column].name);
+            }
+        }
+    }
+    return mentions;
+}
+
 std::string quoted(const Span& span) {
     std::string line;
     for (const char letter : span.text()) {

@@ -30,6 +30,10 @@ struct Body {
 [[nodiscard]] std::set<const binder::Block*> reached_from(const binder::Program& program,
                                                           const std::vector<std::string>& events);
 
+/// By key of the table, the fields of rows that name it: "encounters[hook].item".
+using Mentions = std::map<std::string, std::vector<std::string>>;
+[[nodiscard]] Mentions mentions_in_rows(const catalog::Catalog& catalog, const std::string& table);
+
 /// "`party.gold > 5` is never true"; of a pattern after ON, "the event never comes with `dresser`".
 [[nodiscard]] std::string term_never_holds(const binder::Expr& term);
 

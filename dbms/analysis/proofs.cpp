@@ -13,6 +13,7 @@ namespace {
 
 /// Each costs a further run.
 constexpr std::size_t most_items_tried = 40;
+constexpr std::uint64_t most_work_on_items = 4'000'000;
 
 class Prover {
 public:
@@ -58,12 +59,8 @@ private:
     /// The rows, and the world's own definitions, that name a row.
     [[nodiscard]] std::vector<std::string> mentions_of(const std::string& table, const std::string& key) {
         const auto [entry, is_new] = mentions_.try_emplace(table);
-        for (const auto& [holder, column] :
-             is_new ? catalog_.references_to(table) : std::vector<catalog::Reference>{}) {
-            for (const storage::Row& row : catalog_.rows(*holder)) {
-                entry->second[storage::to_text(row[column])].push_back(holder->row_name(row) + "." +
-                                                                       holder->columns[column].name);
-            }
+        if (is_new) {
+            entry->second = mentions_in_rows(catalog_, table);
         }
         for (const auto& [user, use] : is_new ? world_.uses() : std::vector<binder::UseInDefinition>{}) {
             if (use.of == binder::Use::Of::key && use.subject == table && !user->in_module() &&
@@ -97,6 +94,7 @@ private:
 
     void prove_items(const std::vector<int>& lacking, Reach& supplied) {
         std::size_t tried = 0;
+        std::uint64_t work = 0;
         for (const int item : lacking) {
             const std::string& key = item_keys_[item - 1];
             const std::string place = fmt::format("items[{}]", key);
@@ -107,8 +105,10 @@ private:
                     "put it in an encounter, or delete it");
                 continue;
             }
-            std::optional<Reach> with_it =
-                ++tried <= most_items_tried ? std::optional(with_items({item})) : std::nullopt;
+            std::optional<Reach> with_it = ++tried <= most_items_tried && work < most_work_on_items
+                                               ? std::optional(with_items({item}))
+                                               : std::nullopt;
+            work += with_it ? with_it->work() : 0;
             const auto asked = reach_.asked().find({&items_, carried_, item});
             const bool is_asked = asked != reach_.asked().end() && asked->second.source != nullptr &&
                                   !asked->second.source->name.starts_with("modules/");
@@ -294,7 +294,7 @@ private:
     std::vector<std::string> item_keys_;
     std::vector<Body> bodies_ = all_bodies(catalog_, world_.program());
     Reach reach_;
-    std::map<std::string, std::map<std::string, std::vector<std::string>>> mentions_;
+    std::map<std::string, Mentions> mentions_;
     std::set<Span, SpanOrder> flags_told_;
 };
 

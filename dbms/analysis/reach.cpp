@@ -8,9 +8,6 @@
 namespace rpgdb::analysis {
 namespace {
 
-/// Some ten seconds' worth of actions and rows, and so much more for each cell.
-constexpr std::uint64_t most_work = 10'000'000;
-constexpr std::uint64_t most_work_a_cell = 200;
 /// A place that has been in more cells than this may be anywhere.
 constexpr std::size_t most_listed_cells = 64;
 
@@ -75,19 +72,6 @@ Reach::Reach(query::World& world, const std::optional<query::PlayState>& begun)
     add_turn("tick", {});
 }
 
-storage::Spot Reach::spot_of(int square) {
-    return {static_cast<std::size_t>(square / storage::zone_size), square % storage::zone_side,
-            square % storage::zone_size / storage::zone_side};
-}
-
-int Reach::beside(int square, int dx, int dy) const {
-    constexpr int side = storage::zone_side;
-    const int x = square % side + dx + side;
-    const int y = square % storage::zone_size / side + dy + side;
-    const int zone = around_[square / storage::zone_size].at(y / side * 3 + x / side);
-    return zone < 0 ? nowhere : zone * storage::zone_size + y % side * side + x % side;
-}
-
 Reach::TableRows& Reach::rows_of(const catalog::Table& table) {
     const auto [entry, is_new] = tables_.try_emplace(&table);
     TableRows& loaded = entry->second;
@@ -118,25 +102,6 @@ Reach::TableRows& Reach::rows_of(const catalog::Table& table) {
         }
     }
     return loaded;
-}
-
-Reach::Slot& Reach::ground(int square, storage::CellField field) {
-    const bool is_terrain = field == storage::CellField::terrain;
-    const auto [entry, is_new] = ground_.try_emplace(2 * square + (is_terrain ? 1 : 0));
-    if (is_new) {
-        storage::Atlas& atlas = catalog_->atlas();
-        const bool is_ground = square >= first_ground;
-        const std::size_t zone = is_ground ? (square - first_ground) / grounds_a_zone : square / storage::zone_size;
-        const int bits = is_ground ? square % grounds_a_zone : atlas.cells(zone)[square % storage::zone_size];
-        entry->second.value = is_terrain ? constant(atlas.palette_of(zone).at(bits & 7), catalog::Type::ref("terrains"))
-                                         : Maybe::just(bits >> 3 & 1);
-    }
-    return entry->second;
-}
-
-int Reach::some_cell_of(int ground) const {
-    const auto zone = grounds_.begin() + std::ptrdiff_t{ground - first_ground} / grounds_a_zone * storage::zone_size;
-    return static_cast<int>(std::find(zone, zone + storage::zone_size, ground) - grounds_.begin());
 }
 
 Maybe Reach::constant(const storage::Value& value, const catalog::Type& type) {
@@ -217,173 +182,6 @@ void Reach::grow(Slot& slot, Maybe value, const catalog::Domain& domain, bool is
             slot.value = {all.low, all.high, slot.value.null};
         }
         wake(slot.readers);
-    }
-}
-
-void Reach::enter(Cells& cells, int square) {
-    const bool is_ground = square >= first_ground;
-    if (std::exchange(is_ground ? cells.grounds[square - first_ground] : cells.has[square], 1) == 0) {
-        if (is_ground) {
-            wake(reached_.readers);
-            wake(touched_.readers);
-        } else {
-            cells.cells.push_back(square);
-        }
-        wake(cells.readers);
-        if (cells.zones.value.add(cell_part(Maybe::just(square), storage::CellField::zone), true)) {
-            wake(cells.zones.readers);
-        }
-        enter(touched_, square);
-    }
-}
-
-void Reach::each_cell(const Maybe& cells, const Visit& visit) {
-    for (std::size_t i = 0; i < cells.size(); ++i) {
-        if (cells[i] >= first_ground) {
-            for (int square = some_cell_of(cells[i]), last = square + storage::zone_size;
-                 square < std::min(last, squares_); ++square) {
-                if (grounds_[square] == cells[i]) {
-                    visit(square);
-                }
-            }
-            continue;
-        }
-        if (cells[i] >= 0) {
-            visit(cells[i]);
-            continue;
-        }
-        Cells& from = cells[i] % 2 != 0 ? touched_ : reached_;
-        std::vector<char> is_visited(squares_);
-        std::vector<std::pair<int, int>> steps;
-        for (int way = 0; way < 9; ++way) {
-            if ((-cells[i] / 2 >> way & 1) != 0) {
-                steps.emplace_back(way % 3 - 1, way / 3 - 1);
-            }
-        }
-        // NOLINTNEXTLINE(modernize-loop-convert): the list grows meanwhile
-        for (std::size_t next = 0; next < from.cells.size(); ++next) {
-            const int origin = from.cells[next];
-            const auto is_inner = [](int at) { return at > 0 && at < storage::zone_side - 1; };
-            const bool is_inside =
-                is_inner(origin % storage::zone_side) && is_inner(origin / storage::zone_side % storage::zone_side);
-            for (const auto& [dx, dy] : steps) {
-                const int square = is_inside ? origin + dy * storage::zone_side + dx : beside(origin, dx, dy);
-                if (square != nowhere && std::exchange(is_visited[square], 1) == 0) {
-                    visit(square);
-                }
-            }
-        }
-        note_reader(from.readers);
-    }
-}
-
-Maybe Reach::try_cells(const Maybe& cells, const std::function<Maybe(int)>& visit) {
-    Maybe after;
-    for (std::size_t i = 0; i < cells.size(); ++i) {
-        if (cells[i] >= 0) {
-            merge_places(after, visit(cells[i]));
-            continue;
-        }
-        std::vector<char> was_tried(reached_.grounds.size());
-        // A walk floods on from where it ends, so that must count as reached before the next cell is tried.
-        each_cell(Maybe::just(cells[i]), [&](int square) {
-            const int ground = grounds_[square];
-            const bool is_plain = ground >= first_ground;
-            if (!is_plain || std::exchange(was_tried[ground - first_ground], 1) == 0) {
-                merge_places(after, as_reached(visit(ground), true));
-            }
-            for (Cells* each : {&reached_, &touched_}) {
-                if (is_plain && each->has[square] == 0 && each->grounds[ground - first_ground] != 0) {
-                    enter(*each, square);
-                }
-            }
-        });
-    }
-    return after;
-}
-
-Maybe Reach::as_reached(const Maybe& cells, bool all) {
-    const int first = all ? 0 : first_ground;
-    if (!cells.has_values() || cells.high < first) {
-        return cells;
-    }
-    std::vector<int> kept;
-    for (std::size_t i = 0; i < cells.size(); ++i) {
-        kept.push_back(cells[i] < first ? cells[i] : reached);
-        if (cells[i] >= first) {
-            enter(reached_, cells[i]);
-        }
-    }
-    return Maybe::any_of(std::move(kept), cells.null);
-}
-
-bool Reach::may_lie_in(int square, const Maybe& cells) {
-    if (square >= first_ground) {
-        return cells.has_values();
-    }
-    for (std::size_t i = 0; i < cells.size() && cells[i] < 0; ++i) {
-        Cells& from = cells[i] % 2 != 0 ? touched_ : reached_;
-        for (int way = 0; way < 9; ++way) {
-            const int origin = (-cells[i] / 2 >> way & 1) != 0 ? beside(square, 1 - way % 3, 1 - way / 3) : nowhere;
-            if (origin != nowhere && from.has[origin] != 0) {
-                return true;
-            }
-        }
-        note_reader(from.readers);
-    }
-    return cells.has(square) || cells.has(grounds_[square]);
-}
-
-int Reach::find_call(Call call) {
-    std::string key;
-    const auto append = [&](auto value) { key.append(reinterpret_cast<const char*>(&value), sizeof value); };
-    append(reinterpret_cast<std::uintptr_t>(call.event) + reinterpret_cast<std::uintptr_t>(call.procedure) +
-           (call.is_root ? 1 : 0));
-    append(call.place);
-    for (const Maybe& argument : call.arguments) {
-        append(std::array{argument.low, argument.high,
-                          (argument.list ? 2 * static_cast<int>(argument.size()) : 0) + (argument.null ? 1 : 0)});
-        for (std::size_t i = 0; argument.list && i < argument.size(); ++i) {
-            append(argument[i]);
-        }
-    }
-    const auto [entry, is_new] = call_numbers_.try_emplace(std::move(key), static_cast<int>(calls_.size()));
-    if (is_new) {
-        calls_.push_back(std::move(call));
-    }
-    return entry->second;
-}
-
-void Reach::run(int call) {
-    Call& called = calls_[call];
-    called.is_stale = false;
-    const auto outer = std::tuple(std::exchange(caller_, call), std::exchange(place_, called.place));
-    std::vector<const Slot*> surely_set = std::exchange(surely_set_, {});
-    const Maybe exits = run_routine(called);
-    surely_set_ = std::move(surely_set);
-    std::tie(caller_, place_) = outer;
-    if (called.exits.value.add(exits, true)) {
-        wake(called.exits.readers);
-    }
-    if (called.is_root) {
-        static_cast<void>(as_reached(exits, true));
-    }
-}
-
-void Reach::spend() {
-    if (++work_ % 65536 == 0) {
-        storage::heed_interrupt();
-        if (work_ > most_work + most_work_a_cell * squares_) {
-            throw TooHard();
-        }
-    }
-}
-
-void Reach::settle() {
-    for (work_ = 0; !stale_.empty(); stale_.pop_front()) {
-        if (calls_[stale_.front()].is_stale && (granted_.empty() || stale_.front() != dropping_)) {
-            run(stale_.front());
-        }
     }
 }
 

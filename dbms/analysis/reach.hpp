@@ -5,9 +5,13 @@
 // verb is tried in every cell that it may stand in, every option is chosen, and every die shows all its faces, until
 // nothing more grows. What has not happened by then happens in no game.
 //
-//   reach.cpp          the slots, the cells, and the list of calls that are to be run again
-//   reach_actions.cpp  what actions may do
+//   reach.cpp          the slots, and what is asked of them afterwards
+//   reach_cells.cpp    sets of cells, and where the party has been
+//   reach_calls.cpp    calls, and the order in which they are run again
+//   reach_actions.cpp  the ways through a block
+//   reach_stores.cpp   what SET and UPDATE may do
 //   reach_values.cpp   what expressions may be
+//   reach_rows.cpp     the rows that they may name or find
 #pragma once
 
 #include "dbms/analysis/maybe.hpp"
@@ -29,6 +33,8 @@ public:
 
     /// Follows the rules until nothing more grows. Throws TooHard.
     void settle();
+    /// What the last settle() took.
+    [[nodiscard]] std::uint64_t work() const { return work_; }
     /// For asking "what if": the party has the item from now on, though values() does not show it. It drops nothing.
     void grant(int item);
 
@@ -68,6 +74,8 @@ private:
     /// From here up, it is some cell of one kind of ground in one zone, where nothing lies. One run serves all those.
     static constexpr int first_ground = 1 << 28;
     static constexpr int grounds_a_zone = 16;
+    /// More places than this at one point of a rule are followed as one: anywhere that the party has reached.
+    static constexpr std::size_t most_places = 8;
     /// So many cells are tried one by one if the party may be put in them, so that the tests on the way there count.
     static constexpr std::size_t most_goals = 20000;
 
@@ -113,6 +121,15 @@ private:
         Slot exits;
         bool is_stale = true;
         bool is_root = false;
+        bool is_merged = false;
+    };
+
+    /// What the calls of one procedure or event have cost, without what they called.
+    struct Account {
+        std::uint64_t work = 0;
+        std::uint64_t runs = 0;
+        /// By place and by whether it is a root, the one call that stands for all once they have become too dear.
+        std::map<std::pair<int, bool>, int> merged;
     };
 
     /// Where the party may be on leaving a body, by RETURN and by STOP.
@@ -128,6 +145,22 @@ private:
     };
 
     // reach.cpp
+    Slot& slot(const catalog::Table& table, std::size_t column, int row) {
+        return rows_of(table).columns[column].rows[row - 1];
+    }
+    /// Its values are told apart, and not only bounded.
+    [[nodiscard]] static bool is_exact(const catalog::Type& type) {
+        return type.is(catalog::Type::Kind::ref) || type.is(catalog::Type::Kind::cell);
+    }
+    TableRows& rows_of(const catalog::Table& table);
+    [[nodiscard]] Maybe constant(const storage::Value& value, const catalog::Type& type);
+    [[nodiscard]] Maybe any_value(const catalog::Domain& domain);
+    void note_reader(std::vector<int>& readers) const;
+    const Maybe& read(Slot& slot);
+    void wake(std::vector<int>& readers);
+    void grow(Slot& slot, Maybe value, const catalog::Domain& domain, bool is_computed);
+
+    // reach_cells.cpp
     [[nodiscard]] static int square_of(const storage::Spot& spot) {
         return static_cast<int>(spot.zone) * storage::zone_size + spot.offset();
     }
@@ -135,20 +168,11 @@ private:
     [[nodiscard]] static bool is_worth_splitting(const Maybe& cells) {
         return cells.size() <= 500 && !(cells.is_one() && (cells.low == reached || cells.low == touched));
     }
+    [[nodiscard]] Maybe anywhere() const { return {0, squares_ - 1, true}; }
     [[nodiscard]] static storage::Spot spot_of(int square);
     [[nodiscard]] int beside(int square, int dx, int dy) const;
-    [[nodiscard]] Maybe anywhere() const { return {0, squares_ - 1, true}; }
-    TableRows& rows_of(const catalog::Table& table);
-    Slot& slot(const catalog::Table& table, std::size_t column, int row) {
-        return rows_of(table).columns[column].rows[row - 1];
-    }
     Slot& ground(int square, storage::CellField field);
-    [[nodiscard]] Maybe constant(const storage::Value& value, const catalog::Type& type);
-    [[nodiscard]] Maybe any_value(const catalog::Domain& domain);
-    const Maybe& read(Slot& slot);
-    void note_reader(std::vector<int>& readers) const;
-    void wake(std::vector<int>& readers);
-    void grow(Slot& slot, Maybe value, const catalog::Domain& domain, bool is_computed);
+    [[nodiscard]] int some_cell_of(int ground) const;
     void enter(Cells& cells, int square);
     /// Visits each cell, those too that a region gains meanwhile.
     void each_cell(const Maybe& cells, const Visit& visit);
@@ -156,52 +180,59 @@ private:
     [[nodiscard]] Maybe try_cells(const Maybe& cells, const std::function<Maybe(int)>& visit);
     /// With `reached` in place of each ground, and with `all`, of each cell.
     [[nodiscard]] Maybe as_reached(const Maybe& cells, bool all = false);
-    [[nodiscard]] int some_cell_of(int ground) const;
     [[nodiscard]] bool may_lie_in(int square, const Maybe& cells);
-    int find_call(Call call);
-    void run(int call);
-    void spend();
-
-    // reach_actions.cpp
-    [[nodiscard]] Maybe run_routine(const Call& call);
-    [[nodiscard]] Maybe run_block(const binder::Block& block, Maybe places, Exits& exits);
-    [[nodiscard]] Maybe run_actions(std::span<const binder::Action> actions, Maybe places, Exits& exits);
-    [[nodiscard]] Maybe run_action(const binder::Action& action, Exits& exits);
-    [[nodiscard]] Maybe repeat(const std::function<Maybe()>& turn);
-    [[nodiscard]] Maybe from_each(const Maybe& places, const std::function<Maybe()>& go_on);
-    [[nodiscard]] Maybe run_loop(const binder::ForRows& loop, Exits& exits);
-    [[nodiscard]] Maybe invoke(Call call, const std::vector<binder::ExprPtr>& arguments);
-    [[nodiscard]] Maybe invoke_each(Call& call, std::size_t argument, std::size_t cases);
-    [[nodiscard]] Maybe assign(const binder::Expr& target, const binder::Expr& value);
-    [[nodiscard]] Maybe run_update(const binder::Update& update);
-    void store(const catalog::Table& table, std::size_t column, int row, const Maybe& value, const binder::Expr& expr);
-    void store_cell(const catalog::Table& table, int row, const Maybe& cells);
-    [[nodiscard]] Maybe move_party(const Maybe& cells);
     void merge_places(Maybe& places, const Maybe& more);
-    void bind(const binder::Variable& variable, Maybe value, const binder::Expr* expr);
-    [[nodiscard]] bool minds_the_place(const binder::Block& block, const binder::ExprPtr& condition);
-
-    // reach_values.cpp
-    [[nodiscard]] Maybe evaluate(const binder::Expr& expr);
-    [[nodiscard]] Maybe test(const binder::ExprPtr& condition);
-    [[nodiscard]] Maybe stored_value(const binder::Expr& expr);
-    [[nodiscard]] Maybe rows_named(const binder::Expr& field);
-    [[nodiscard]] Maybe column_value(const catalog::Table& table, std::size_t column, const Maybe& rows);
-    /// The table and the rows whose `cell` this is, if it is that.
-    [[nodiscard]] std::pair<const catalog::Table*, Maybe> owner_of_cell(const binder::Expr& cell);
     [[nodiscard]] Maybe cells_of(const Maybe& zones, const Maybe& xs, const Maybe& ys) const;
     [[nodiscard]] Maybe cell_part(const Maybe& cells, storage::CellField field);
     [[nodiscard]] Maybe offset(const Maybe& cells, const Maybe& dx, const Maybe& dy);
     [[nodiscard]] Maybe distance(const Maybe& from, const Maybe& to);
+
+    // reach_calls.cpp
+    int find_call(Call call);
+    Account& account_of(const Call& call);
+    [[nodiscard]] std::optional<int> merge_call(const Call& call);
+    void run(int call);
+    void spend();
+    [[nodiscard]] Maybe run_routine(const Call& call);
+    [[nodiscard]] bool minds_the_place(const binder::Block& block, const binder::ExprPtr& condition);
+    [[nodiscard]] Maybe invoke(Call call, const std::vector<binder::ExprPtr>& arguments);
+    [[nodiscard]] Maybe invoke_each(Call& call, std::size_t argument, std::size_t cases);
+
+    // reach_actions.cpp
+    [[nodiscard]] Maybe from_each(const Maybe& places, const std::function<Maybe()>& go_on);
+    [[nodiscard]] Maybe repeat(const std::function<Maybe()>& turn);
+    void bind(const binder::Variable& variable, Maybe value, const binder::Expr* expr);
+    [[nodiscard]] Maybe run_block(const binder::Block& block, Maybe places, Exits& exits);
+    [[nodiscard]] Maybe run_actions(std::span<const binder::Action> actions, Maybe places, Exits& exits);
+    [[nodiscard]] Maybe run_action(const binder::Action& action, Exits& exits);
+    [[nodiscard]] Maybe run_loop(const binder::ForRows& loop, Exits& exits);
+
+    // reach_stores.cpp
+    [[nodiscard]] Maybe move_party(const Maybe& cells);
+    void store(const catalog::Table& table, std::size_t column, int row, const Maybe& value, const binder::Expr& expr);
+    void store_cell(const catalog::Table& table, int row, const Maybe& cells);
+    [[nodiscard]] Maybe assign(const binder::Expr& target, const binder::Expr& value);
+    [[nodiscard]] Maybe run_update(const binder::Update& update);
+
+    // reach_values.cpp
+    [[nodiscard]] Maybe test(const binder::ExprPtr& condition);
+    [[nodiscard]] Maybe stored_value(const binder::Expr& expr);
     [[nodiscard]] Maybe compare(ast::BinaryOp op, const Maybe& a, const Maybe& b, const catalog::Type& type);
     [[nodiscard]] Maybe binary(const binder::Expr& expr, ast::BinaryOp op);
     [[nodiscard]] Maybe choice(const binder::Expr& expr, ast::Case form);
     [[nodiscard]] Maybe builtin(const binder::Expr& expr, binder::Builtin function);
-    [[nodiscard]] Maybe subquery(const binder::Expr& expr, const binder::Subquery& query);
+    [[nodiscard]] Maybe evaluate(const binder::Expr& expr);
+
+    // reach_rows.cpp
+    [[nodiscard]] Maybe rows_named(const binder::Expr& field);
+    [[nodiscard]] Maybe column_value(const catalog::Table& table, std::size_t column, const Maybe& rows);
+    /// The table and the rows whose `cell` this is, if it is that.
+    [[nodiscard]] std::pair<const catalog::Table*, Maybe> owner_of_cell(const binder::Expr& cell);
     [[nodiscard]] std::vector<int> candidates(const binder::Source& source, const binder::ExprPtr& where);
     /// Calls `visit` with the source bound to each row that may meet the condition.
     void each_row(const binder::Source& source, const binder::ExprPtr& where,
                   const std::function<void(RowMatch)>& visit);
+    [[nodiscard]] Maybe subquery(const binder::Expr& expr, const binder::Subquery& query);
 
     const catalog::Catalog* catalog_;
     const binder::Program* program_;
@@ -230,7 +261,12 @@ private:
 
     std::deque<Call> calls_;
     std::unordered_map<std::string, int> call_numbers_;
+    /// The stale calls: those to be run in turn, and the dear ones, which wait until those have settled.
     std::deque<int> stale_;
+    std::deque<int> dear_;
+    std::unordered_map<const void*, Account> accounts_;
+    /// The part of `work_` that is in some account.
+    std::uint64_t accounted_ = 0;
     std::unordered_map<const void*, bool> minds_place_;
     std::unordered_map<const binder::Expr*, Maybe> literals_;
     /// By WHERE, a constant column and what it must equal.

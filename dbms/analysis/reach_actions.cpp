@@ -4,19 +4,9 @@
 #include "grammar/overloaded.hpp"
 
 #include <algorithm>
-#include <utility>
 
 namespace rpgdb::analysis {
 namespace {
-
-/// More places than this at one point of a rule are followed as one: anywhere that the party has reached.
-constexpr std::size_t most_places = 8;
-/// The calls that the keys among its arguments may split one call into.
-constexpr std::size_t most_cases = 2000;
-
-bool is_of_kind(const binder::Variable& variable, catalog::Type::Kind kind) {
-    return variable.domain.type.is(kind);
-}
 
 /// Whether the action may put something in just the cell that the variable holds.
 bool leads_to(const binder::Program& program, const binder::Action& action, const binder::Variable& cell) {
@@ -40,22 +30,6 @@ bool leads_to(const binder::Program& program, const binder::Action& action, cons
 }
 
 } // namespace
-
-void Reach::merge_places(Maybe& places, const Maybe& more) {
-    places.add(more, true);
-    if (places.size() > most_places) {
-        places = as_reached(places, true);
-    } else if (places.size() > 1 && places.has(reached)) {
-        // What has been reached need not be followed apart from the rest of that.
-        std::vector<int> kept;
-        for (std::size_t i = 0; i < places.size(); ++i) {
-            if (places[i] < 0 || places[i] >= first_ground || reached_.has[places[i]] == 0) {
-                kept.push_back(places[i]);
-            }
-        }
-        places = Maybe::any_of(std::move(kept));
-    }
-}
 
 Maybe Reach::from_each(const Maybe& places, const std::function<Maybe()>& go_on) {
     const int outer = place_;
@@ -93,35 +67,6 @@ void Reach::bind(const binder::Variable& variable, Maybe value, const binder::Ex
     bound_.emplace_back(&variable, std::move(value));
 }
 
-Maybe Reach::run_routine(const Call& call) {
-    const std::size_t outer = bound_.size();
-    const auto& parameters = call.event != nullptr ? call.event->parameters : call.procedure->parameters;
-    for (std::size_t i = 0; i < parameters.size(); ++i) {
-        bind(*parameters[i], call.arguments[i], nullptr);
-    }
-    Maybe places = Maybe::just(place_);
-    Exits exits;
-    if (call.procedure != nullptr) {
-        places = run_block(call.procedure->body, places, exits);
-        merge_places(places, exits.returned);
-    } else {
-        for (const binder::Rule& rule : call.event->rules) {
-            places = from_each(places, [&] {
-                const Maybe holds = test(rule.condition);
-                Maybe after = holds.may_fail() || rule.once ? Maybe::just(place_) : Maybe{};
-                if (holds.may_be_true()) {
-                    merge_places(after, run_block(rule.body, Maybe::just(place_), exits));
-                    merge_places(after, std::exchange(exits.returned, {}));
-                }
-                return after;
-            });
-        }
-        merge_places(places, exits.stopped);
-    }
-    bound_.resize(outer);
-    return places;
-}
-
 Maybe Reach::run_block(const binder::Block& block, Maybe places, Exits& exits) {
     run_blocks_.insert(&block);
     return run_actions(block, std::move(places), exits);
@@ -149,7 +94,8 @@ Maybe Reach::run_actions(std::span<const binder::Action> actions, Maybe places, 
                 return leads_to(*program_, action, *let->variable);
             };
             const Maybe value = let != nullptr ? stored_value(*let->value) : Maybe{0, INT16_MAX};
-            if (let == nullptr || !is_of_kind(*let->variable, catalog::Type::Kind::cell) || let->variable->reassigned ||
+            if (let == nullptr || !let->variable->domain.type.is(catalog::Type::Kind::cell) ||
+                let->variable->reassigned ||
                 !(is_worth_splitting(value) || (value.size() > 1 && value.size() <= most_goals &&
                                                 std::any_of(actions.begin(), actions.end(), is_led)))) {
                 return go_on(value);
@@ -271,240 +217,6 @@ Maybe Reach::run_loop(const binder::ForRows& loop, Exits& exits) {
         is_steady = false;
     }
     return places;
-}
-
-/// Whether a body or what it calls reads the party's place. One that loops with WHILE is a fight, a shop or a walk:
-/// it is run once for all cells, and not once a cell.
-bool Reach::minds_the_place(const binder::Block& block, const binder::ExprPtr& condition) {
-    if (const auto known = minds_place_.find(&block); known != minds_place_.end()) {
-        return known->second;
-    }
-    bool minds = false;
-    bool loops = false;
-    const auto look = [&](const binder::Expr& part) {
-        const auto* field = part.as<binder::Field>();
-        const auto* column = part.as<binder::ColumnOf>();
-        const catalog::Table* table = field != nullptr    ? field->table
-                                      : column != nullptr ? column->source->table
-                                                          : nullptr;
-        const auto& at = rows_of(*party_).position;
-        const std::size_t which = field != nullptr ? field->column : column != nullptr ? column->column : 0;
-        minds = minds || (table == party_ && (which == at->zone || which == at->x || which == at->y));
-    };
-    each_part(condition, look);
-    each_action(block, [&](const binder::Action& action) {
-        each_expression(action, [&](const binder::Expr& part) {
-            look(part);
-            if (const auto* apply = part.as<binder::Apply>()) {
-                each_part(apply->function->body, look);
-            }
-        });
-        loops = loops || std::holds_alternative<binder::While>(action.node);
-        if (const auto* call = std::get_if<binder::CallProcedure>(&action.node)) {
-            minds = minds || minds_the_place(program_->procedures.at(call->procedure).body, nullptr);
-        } else if (const auto* raise = std::get_if<binder::Raise>(&action.node);
-                   raise != nullptr && !raise->later && raise->event != "draw") {
-            for (const binder::Rule& rule : program_->events.at(raise->event).rules) {
-                minds = minds || minds_the_place(rule.body, rule.condition);
-            }
-        }
-    });
-    return minds_place_[&block] = minds && !loops;
-}
-
-Maybe Reach::invoke(Call call, const std::vector<binder::ExprPtr>& arguments) {
-    const auto& parameters = call.event != nullptr ? call.event->parameters : call.procedure->parameters;
-    const bool minds =
-        call.procedure != nullptr
-            ? minds_the_place(call.procedure->body, nullptr)
-            : std::any_of(call.event->rules.begin(), call.event->rules.end(),
-                          [&](const binder::Rule& rule) { return minds_the_place(rule.body, rule.condition); });
-    // A loop that walks tries every cell whatever its goal is, so once is enough.
-    const bool walks =
-        call.procedure != nullptr &&
-        std::any_of(call.procedure->body.begin(), call.procedure->body.end(),
-                    [](const binder::Action& action) { return std::holds_alternative<binder::While>(action.node); });
-    for (std::size_t i = 0; i < arguments.size(); ++i) {
-        const Maybe value = stored_value(*arguments[i]);
-        const bool is_number = !is_of_kind(*parameters[i], catalog::Type::Kind::ref) &&
-                               !is_of_kind(*parameters[i], catalog::Type::Kind::cell);
-        Maybe all = any_value(parameters[i]->domain);
-        all.null = value.null;
-        const bool is_vague =
-            is_number ? value.size() > 1 : is_of_kind(*parameters[i], catalog::Type::Kind::cell) && walks;
-        call.arguments.push_back(is_vague ? all : call.is_root ? as_reached(value) : value);
-    }
-    call.place = call.is_root ? reached : minds || place_ == reached ? place_ : touched;
-    return invoke_each(call, 0, 1);
-}
-
-/// Splits the call by the cells and the keys that its arguments may be, from `argument` on.
-Maybe Reach::invoke_each(Call& call, std::size_t argument, std::size_t cases) {
-    spend();
-    if (argument == call.arguments.size()) {
-        if (call.place >= 0) {
-            return run_routine(call);
-        }
-        const std::size_t known = calls_.size();
-        const int number = find_call(call);
-        if (call.is_root) {
-            if (calls_.size() > known) {
-                stale_.push_back(number);
-            }
-            return Maybe::just(place_);
-        }
-        if (calls_[number].is_stale) {
-            run(number);
-        }
-        const Maybe exits = read(calls_[number].exits);
-        Maybe after;
-        for (std::size_t i = 0; i < exits.size(); ++i) {
-            merge_places(after, Maybe::just(exits[i] == touched ? place_ : exits[i]));
-        }
-        return after;
-    }
-    const binder::Variable& parameter =
-        *(call.event != nullptr ? call.event->parameters : call.procedure->parameters)[argument];
-    const Maybe whole = call.arguments[argument];
-    const bool is_cell = is_of_kind(parameter, catalog::Type::Kind::cell);
-    const std::size_t ways = whole.size() + (whole.null ? 1 : 0);
-    const bool splits = is_cell ? cases < most_cases && is_worth_splitting(whole)
-                                : is_of_kind(parameter, catalog::Type::Kind::ref) && cases * ways <= most_cases;
-    if (!splits) {
-        return invoke_each(call, argument + 1, cases);
-    }
-    const auto go_on = [&](Maybe value) {
-        call.arguments[argument] = std::move(value);
-        return invoke_each(call, argument + 1, whole.low < 0 ? most_cases : cases * ways);
-    };
-    Maybe after = try_cells(whole, [&](int value) { return go_on(Maybe::just(value)); });
-    merge_places(after, whole.null && parameter.domain.nullable ? go_on(Maybe::only_null()) : Maybe{});
-    call.arguments[argument] = whole;
-    return after;
-}
-
-Maybe Reach::move_party(const Maybe& cells) {
-    if (cells.is_one() && cells.low == reached) {
-        return Maybe::just(reached);
-    }
-    if (cells.is_one() && cells.low >= first_ground) {
-        enter(touched_, cells.low);
-        return Maybe::just(cells.low);
-    }
-    Maybe places;
-    each_cell(cells, [&](int square) {
-        if (cells.is_one() && cells.low >= 0 && touched_.has[square] == 0) {
-            landings_.push_back(square);
-        }
-        const bool is_vague = cells.low < 0 || cells.high >= first_ground || cells.size() > most_places;
-        enter(is_vague ? reached_ : touched_, square);
-        merge_places(places, Maybe::just(is_vague ? reached : square));
-    });
-    return places;
-}
-
-void Reach::store(const catalog::Table& table, std::size_t column, int row, const Maybe& value,
-                  const binder::Expr& expr) {
-    grow(slot(table, column, row), value, table.columns[column].domain, expr.as<binder::Literal>() == nullptr);
-    if (const auto& at = rows_of(table).position; at && (column == at->zone || column == at->x || column == at->y)) {
-        grow(slot(table, table.columns.size(), row), anywhere(), {{catalog::Type::Kind::cell}}, true);
-    }
-}
-
-void Reach::store_cell(const catalog::Table& table, int row, const Maybe& cells) {
-    const auto [zone, x, y] = *rows_of(table).position;
-    grow(slot(table, table.columns.size(), row), cells, {{catalog::Type::Kind::cell}}, true);
-    for (const auto& [column, field] :
-         {std::pair{zone, storage::CellField::zone}, {x, storage::CellField::x}, {y, storage::CellField::y}}) {
-        grow(slot(table, column, row), cell_part(cells, field), table.columns[column].domain, true);
-    }
-}
-
-Maybe Reach::assign(const binder::Expr& target, const binder::Expr& value) {
-    const Maybe given = stored_value(value);
-    if (const auto* variable = target.as<binder::VariableOf>()) {
-        bind(*variable->variable, given, &value);
-        bound_.pop_back();
-    } else if (const auto* part = target.as<binder::CellPart>()) {
-        each_cell(evaluate(*target.operands.front()), [&](int square) {
-            grow(ground(square, part->field), given, {target.type}, true);
-            if (std::exchange(grounds_[square], square) != square) {
-                wake(reached_.readers);
-                wake(touched_.readers);
-            }
-        });
-    } else if (target.as<binder::Call>() != nullptr) {
-        const auto [table, rows] = owner_of_cell(target);
-        if (table == party_) {
-            return move_party(given);
-        }
-        for (std::size_t i = 0; i < rows.size(); ++i) {
-            store_cell(*table, rows[i], given);
-        }
-        if (table->single_row && rows.is_one()) {
-            surely_set_.push_back(&slot(*table, table->columns.size(), 1));
-        }
-    } else {
-        const auto* field = target.as<binder::Field>();
-        const catalog::Table& table = field != nullptr ? *field->table : *target.as<binder::ColumnOf>()->source->table;
-        const std::size_t column = field != nullptr ? field->column : target.as<binder::ColumnOf>()->column;
-        if (const auto& at = rows_of(table).position;
-            &table == party_ && (column == at->zone || column == at->x || column == at->y)) {
-            const auto part = [&](std::size_t which) {
-                return which == column ? given : column_value(table, which, Maybe::just(1));
-            };
-            const std::size_t landings = landings_.size();
-            Maybe places = move_party(cells_of(part(at->zone), part(at->x), part(at->y)));
-            landings_.resize(landings); // The other two columns may be about to change.
-            return places;
-        }
-        const Maybe rows = rows_named(target);
-        for (std::size_t i = 0; i < rows.size(); ++i) {
-            store(table, column, rows[i], given, value);
-        }
-    }
-    return Maybe::just(place_);
-}
-
-Maybe Reach::run_update(const binder::Update& update) {
-    const catalog::Table& table = *update.target->table;
-    Maybe after = Maybe::just(place_);
-    if (table.form != catalog::Table::Form::stored) {
-        throw TooHard();
-    }
-    each_row(*update.target, update.where, [&](RowMatch match) {
-        std::map<std::size_t, Maybe> parts;
-        std::optional<Maybe> cells;
-        const auto& at = rows_of(table).position;
-        for (const auto& [column, value] : update.assignments) {
-            if (!column) {
-                cells = stored_value(*value);
-            } else if (at && (column == at->zone || column == at->x || column == at->y)) {
-                parts[*column] = stored_value(*value);
-            } else {
-                store(table, *column, match.row, stored_value(*value), *value);
-            }
-        }
-        if (!parts.empty() && &table != party_) {
-            for (const auto& [column, value] : update.assignments) {
-                if (column && parts.contains(*column)) {
-                    store(table, *column, match.row, parts[*column], *value);
-                }
-            }
-        } else if (!parts.empty()) {
-            const auto part = [&](std::size_t which) {
-                return parts.contains(which) ? parts[which] : column_value(table, which, Maybe::just(1));
-            };
-            cells = cells_of(part(at->zone), part(at->x), part(at->y));
-        }
-        if (cells && &table == party_) {
-            after = match.is_certain ? Maybe{} : after;
-            merge_places(after, move_party(*cells));
-        } else if (cells) {
-            store_cell(table, match.row, *cells);
-        }
-    });
-    return after;
 }
 
 } // namespace rpgdb::analysis

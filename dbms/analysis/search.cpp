@@ -168,6 +168,23 @@ void Search::wait_on(const NodePtr& node, std::vector<Candidate>& idle) {
     }
 }
 
+NodePtr Search::walk_to_win(const NodePtr& node) {
+    const std::uint64_t end = board_.work() + board_.work() / 8;
+    next_walk_ = 2 * board_.work();
+    NodePtr won;
+    std::set<Square> probed;
+    const auto consider = [&](const Move& move) {
+        if (board_.is_won() && !won) {
+            won = std::make_shared<const Node>(
+                child(node, {Grade::won, 0, position_after(board_, move.trail, move.inputs)}));
+        }
+    };
+    Sweep(board_, menus_, walker_, survey_,
+          {Effort::walk, probed, node->full_strength, consider, [&] { return won || board_.work() > end; }})
+        .run(node->position);
+    return won;
+}
+
 NodePtr Search::follow(const Task& task) {
     auto node = std::make_shared<Node>(*task.from);
     std::vector<Candidate> idle;
@@ -180,6 +197,9 @@ NodePtr Search::follow(const Task& task) {
         if (!task.is_detour && ends_.contains(facts_->digest())) {
             queue_retries(task, node, false);
             return nullptr;
+        }
+        if (NodePtr won = board_.work() > next_walk_ ? walk_to_win(node) : nullptr) {
+            return won;
         }
         Candidate best;
         idle.clear();

@@ -76,6 +76,9 @@ private:
     [[nodiscard]] Grade grade(const Node& node, const Move& move, const News& news, int strength,
                               const PutOff& put_off);
     [[nodiscard]] Node child(const NodePtr& parent, const Candidate& move);
+    /// A win that is only a walk away, however much news lies nearer. Null if it was not found within its share of
+    /// work.
+    [[nodiscard]] NodePtr walk_to_win(const NodePtr& node);
     void wait_on(const NodePtr& node, std::vector<Candidate>& idle);
     [[nodiscard]] NodePtr follow(const Task& task);
     void queue_retries(const Task& task, const NodePtr& end, bool is_new_end);
@@ -93,6 +96,8 @@ private:
     std::unordered_set<std::uint64_t> seen_;
     std::unordered_set<std::uint64_t> ends_;
     image::Bytes node_state_;
+    /// The board's work at which walk_to_win is next due.
+    std::uint64_t next_walk_ = Board::unit_of_work / 2;
 };
 
 } // namespace rpgdb::analysis

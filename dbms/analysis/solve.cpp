@@ -2,6 +2,7 @@
 
 #include "dbms/analysis/coverage.hpp"
 #include "dbms/analysis/dead_ends.hpp"
+#include "dbms/analysis/outline.hpp"
 #include "dbms/analysis/shorten.hpp"
 #include "dbms/compiler/compiler.hpp"
 #include "dbms/machine/script.hpp"
@@ -15,7 +16,7 @@ namespace rpgdb::analysis {
 namespace {
 
 std::uint64_t work_of(std::uint64_t units) {
-    return std::min<std::uint64_t>(units, UINT32_MAX) * 300'000'000;
+    return std::min<std::uint64_t>(units, UINT32_MAX) * Board::unit_of_work;
 }
 
 /// Three or more of one line become that line and a count.
@@ -161,13 +162,7 @@ private:
     void report_items() {
         const catalog::Catalog& catalog = world_.catalog();
         const std::vector<std::string> items = catalog.keys("items");
-        std::map<std::string, std::vector<std::string>> mentions;
-        for (const auto& [table, column] : catalog.references_to("items")) {
-            for (const storage::Row& row : catalog.rows(*table)) {
-                mentions[storage::to_text(row[column])].push_back(table->row_name(row) + "." +
-                                                                  table->columns[column].name);
-            }
-        }
+        Mentions mentions = mentions_in_rows(catalog, "items");
         std::vector<std::string> never_held;
         for (image::Row row = 0; const std::string& item : items) {
             if (search_->facts().items_held().contains(++row)) {

@@ -224,7 +224,8 @@ std::optional<Position> Sweep::play(const Position& from, std::optional<machine:
 
 void Sweep::probe(const Position& position, Square stop) {
     const bool is_start = reached_.empty();
-    if (!orders_.probed.insert(stop).second && orders_.effort == Effort::glance && !is_start) {
+    if (orders_.effort == Effort::walk ||
+        (!orders_.probed.insert(stop).second && orders_.effort == Effort::glance && !is_start)) {
         return;
     }
     const auto names = stops_.find(stop);

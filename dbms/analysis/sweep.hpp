@@ -42,6 +42,8 @@ struct Move {
 };
 
 enum class Effort : std::uint8_t {
+    /// With no verbs at all.
+    walk,
     /// With no verbs where they have been tried before, and by no new stairs in a world of puzzles alone.
     glance,
     /// What a menu offers is tried once, and again beside the thing that it names.
