@@ -43,6 +43,9 @@ session::Upgrade plan_or_refuse(session::Session& session, const session::Upgrad
 
 void run_upgrade(const UpgradeOrder& order) {
     session::Session session(order.world);
+    // The old modules need not compile, as that may be why they are upgraded. A rollback ends the doubt of them.
+    session.world().begin(session::Access::read);
+    session.world().roll_back();
     std::string outcome = "The modules are up to date.";
     session.transact(order.dry_run ? session::Access::read : session::Access::write, [&] {
         const session::Upgrade upgrade = plan_or_refuse(session, order.request);

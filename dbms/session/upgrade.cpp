@@ -212,11 +212,11 @@ private:
             if (own[title].text != part.text) {
                 fresh_.insert(&each);
             }
-            if (is_first && own[title].definitions.empty() && !is_dropped_by_rules(each)) {
-                list("add", fmt::format("{}: {}", module, title));
-            } else if (is_first && !own[title].definitions.empty()) {
+            if (is_first && (!own[title].definitions.empty() || each.kind == Definition::Kind::alteration)) {
                 list_lines(fmt::format("{}: {}", module, title), own[title].text, part.text);
                 keep_lost_columns(own[title]);
+            } else if (is_first && !is_dropped_by_rules(each)) {
+                list("add", fmt::format("{}: {}", module, title));
             }
         }
         for (const auto& [title, part] : own) {
@@ -231,7 +231,10 @@ private:
 
     void remove(const std::string& what, const ModulePart& part) {
         const Definition& first = *part.definitions.front();
-        if (first.kind != Definition::Kind::table || shipped_.catalog().find_table(first.name) != nullptr) {
+        if (first.kind == Definition::Kind::alteration) {
+            list_lines(what, part.text, "");
+            keep_lost_columns(part);
+        } else if (first.kind != Definition::Kind::table || shipped_.catalog().find_table(first.name) != nullptr) {
             list("remove", what);
             keep_lost_columns(part);
         } else if (world_.catalog().rows(world_.catalog().table(first.name)).empty()) {
@@ -244,6 +247,9 @@ private:
     }
 
     void keep_lost_columns(const ModulePart& part) {
+        if (part.definitions.empty()) {
+            return;
+        }
         const Definition& first = *part.definitions.front();
         const catalog::Table* table = shapes_table(first.kind) ? world_.catalog().find_table(first.name) : nullptr;
         const catalog::Table* shipped = shipped_.catalog().find_table(first.name);
