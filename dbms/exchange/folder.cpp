@@ -1,8 +1,8 @@
 #include "dbms/exchange/folder.hpp"
 
 #include "dbms/exchange/faults.hpp"
+#include "dbms/exchange/shelves.hpp"
 #include "dbms/storage/files.hpp"
-#include "grammar/text.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -10,28 +10,12 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <fstream>
 #include <set>
 
 namespace rpgdb::exchange {
 namespace {
 
-namespace fs = std::filesystem;
-
-struct Shelf {
-    std::string_view folder;
-    std::string_view extension;
-    bool nested = false;
-};
-
-constexpr std::array<Shelf, 6> shelves{{{"modules", ".rql"},
-                                        {"rules", ".rql", true},
-                                        {"tables", ".csv"},
-                                        {"zones", ".txt"},
-                                        {"art", ".png"},
-                                        {"lang", ".csv"}}};
-constexpr std::string_view root_file = "world.rql";
 constexpr std::string_view pending_folder = ".rpgdb-pending";
 constexpr std::string_view commit_folder = ".rpgdb-commit";
 
@@ -74,60 +58,6 @@ private:
     fs::path path_;
     int handle_;
 };
-
-/// Editors and spreadsheets leave these beside an open file.
-bool is_hidden(std::string_view name) {
-    return name.starts_with('.') || name.starts_with("~$");
-}
-
-/// False if nothing is there. A link or a device would lead out of the folder.
-bool is_present(const fs::path& path, fs::file_type type) {
-    const fs::file_type found = fs::symlink_status(path).type();
-    if (found != type && found != fs::file_type::not_found) {
-        throw Error(fmt::format("{} is {}", path.string(),
-                                found == fs::file_type::symlink    ? "a link"
-                                : type == fs::file_type::directory ? "not a folder"
-                                                                   : "not an ordinary file"),
-                    "a world holds only files and folders of its own");
-    }
-    return found == type;
-}
-
-void read_shelf(const fs::path& root, const std::string& folder, const Shelf& shelf, Files& files) {
-    if (!is_present(root / folder, fs::file_type::directory)) {
-        return;
-    }
-    for (const fs::directory_entry& entry : fs::directory_iterator(root / folder)) {
-        const std::string name = entry.path().filename().string();
-        const std::string path = fmt::format("{}/{}", folder, name);
-        if (is_hidden(name)) {
-            continue;
-        }
-        const bool is_plain = !entry.is_symlink() && entry.is_regular_file(); // Known without asking the system.
-        if (name.ends_with(shelf.extension) && (is_plain || is_present(entry.path(), fs::file_type::regular))) {
-            files[path] = storage::read_file(entry.path());
-        } else if (shelf.nested && entry.is_directory()) {
-            read_shelf(root, path, shelf, files);
-        } else if (text::lower(name).ends_with(shelf.extension) || name.ends_with(".tsv") || name.ends_with(".scr")) {
-            throw Error(
-                entry.path().string() + " would not be read",
-                fmt::format("only {} files are; rename it, or move it out and `rpgdb import` it", shelf.extension));
-        }
-    }
-}
-
-Files read_world_files(const fs::path& root) {
-    Files files;
-    if (is_present(root, fs::file_type::directory)) {
-        if (is_present(root / root_file, fs::file_type::regular)) {
-            files[std::string(root_file)] = storage::read_file(root / root_file);
-        }
-        for (const Shelf& shelf : shelves) {
-            read_shelf(root, std::string(shelf.folder), shelf, files);
-        }
-    }
-    return files;
-}
 
 std::vector<std::string> paths_of(const Files& files) {
     std::vector<std::string> paths;
@@ -175,22 +105,6 @@ void put_files(const fs::path& root, const Files& files) {
     if (files.size() >= many) {
         folder.sync_disk();
     }
-}
-
-/// The files that are there, of those at these paths.
-Files read_part(const fs::path& root, const std::vector<std::string>& paths) {
-    Files part;
-    for (const std::string& path : paths) {
-        fs::path place = root;
-        const auto is_folder = [&](const fs::path& name) {
-            return is_present(place /= name, fs::file_type::directory);
-        };
-        if (std::ranges::all_of(fs::path(path).parent_path(), is_folder) &&
-            is_present(root / path, fs::file_type::regular)) {
-            part[path] = storage::read_file(root / path);
-        }
-    }
-    return part;
 }
 
 /// A file that was changed by hand after a write was cut short must not be lost to that write.
@@ -285,18 +199,6 @@ void check_paths(const Files& files) {
 }
 
 } // namespace
-
-bool is_world_file(std::string_view path) {
-    const fs::path parts(path);
-    const auto depth = std::distance(parts.begin(), parts.end());
-    const auto is_on = [&](const Shelf& shelf) {
-        return *parts.begin() == shelf.folder && path.ends_with(shelf.extension) && (depth == 2 || shelf.nested);
-    };
-    return path == root_file ||
-           (depth > 1 && std::any_of(shelves.begin(), shelves.end(), is_on) &&
-            parts.lexically_normal().string() == path &&
-            std::none_of(parts.begin(), parts.end(), [](const fs::path& part) { return is_hidden(part.string()); }));
-}
 
 Files read_folder(const std::string& folder) {
     return with_errors("read", folder, [&] {
