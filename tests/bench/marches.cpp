@@ -17,7 +17,7 @@ UPDATE geo SET terrain = CASE WHEN y % 8 = 4 AND x % 20 > 0 THEN wall ELSE floor
 INSERT INTO pictures SELECT 'plate' || n, (SELECT png FROM pictures ORDER BY length(png) LIMIT 1) FROM series(1, 2000);
 INSERT INTO monsters (id, name, hp) SELECT 'beast' || n, 'Beast of kind ' || n, 1 + n % 40 FROM series(1, 400);
 INSERT INTO items (id, name, description, price)
-  SELECT 'ware' || n, 'Ware ' || n, 'It bears the mark of maker ' || n * 7 || '.', n FROM series(1, 700);
+  SELECT 'ware' || n, 'Ware ' || n, 'It bears the mark of maker ' || n * 7 || '.', n FROM series(1, 550);
 INSERT INTO encounters (id, zone, x, y, kind, monster, item, text)
   SELECT 'spot' || n, 'march' || (1 + floor(power(noise(n, 1), 3) * 239)), n * 7 % 40, 1 + n * 11 % 39,
          CASE n % 8 WHEN 0 THEN 'enemy' WHEN 1 THEN 'item' ELSE 'event' END,
@@ -33,7 +33,7 @@ CREATE RULE light_the_beacon ON meet(beacon) DO FINISH won; END;
     for (int n = 1; n <= 550; ++n) {
         rql += fmt::format("CREATE TABLE annal{0} (id KEY, year INT 0..9999, ware REF items, earlier REF annal{1});\n"
                            "INSERT INTO annal{0} (id, year, ware) "
-                           "SELECT 'entry' || n, n, 'ware' || (1 + n % 700) FROM series(1, {2});\n",
+                           "SELECT 'entry' || n, n, 'ware' || (1 + n % 550) FROM series(1, {2});\n",
                            n, (n + 1) / 2, 1 + 1000 / n);
     }
     constexpr std::array occasions{"meet(spot", "inspect(ware", "slay(beast", "use(ware", "search(spot"};
