@@ -181,7 +181,8 @@ private:
                                    : pins_walk                            ? contents_.walking_pages
                                                                           : contents_.fixed_pages;
         game_.runtime.patch("game_slots", slots_);
-        game_.runtime.patch("game_slot_count", slots_.size(), 1);
+        // Each wait takes time for each slot that is not pinned, so the runtime is told of no more than it can use.
+        game_.runtime.patch("game_slot_count", std::min(slots_.size(), pages + scratch_pages), 1);
         game_.runtime.patch("game_filled", std::min(slots_.size(), pages), 1);
         game_.runtime.patch("game_pinned", pinned, 1);
         for (Consumer& consumer : banks.consumers) {

@@ -18,10 +18,7 @@ constexpr std::size_t max_symbols = 255;
 /// The runtime's stack takes two bytes for each level of a symbol.
 constexpr std::size_t longest_phrase = 20;
 /// Each symbol takes the Z80 time to read, which is counted as this much room.
-constexpr double bits_a_symbol = 0.5;
-/// The choice of pairs is revised so often, and by so many.
-constexpr int rounds = 4;
-constexpr int pairs_a_round = 20;
+constexpr double bits_a_symbol = 1;
 
 struct Symbol {
     /// The 0 that ends a string is a letter too.
@@ -113,47 +110,6 @@ void choose_lengths(Alphabet& symbols, const Bytes& text) {
     }
 }
 
-/// Splits the pairs that save least, of those that are no half of another: later pairs have taken over their work.
-void split_worst_pairs(Bytes& text, Alphabet& symbols) {
-    constexpr int bits_of_no_code = 14;
-    std::vector<bool> is_half(symbol_span);
-    std::multimap<int, std::size_t> by_saving;
-    for (std::size_t number = symbols.size(); number-- > 0 && symbols[number].first != Dictionary::single;) {
-        const Symbol& pair = symbols[number];
-        int saving = -pair.bits;
-        for (const std::uint8_t half : {pair.first, pair.second}) {
-            is_half[half] = true;
-            saving += symbols[half].bits == 0 ? bits_of_no_code : symbols[half].bits;
-        }
-        if (!is_half[number]) {
-            by_saving.emplace(saving * pair.count, number);
-        }
-    }
-    std::vector<bool> is_split(symbols.size());
-    for (int left = pairs_a_round; left > 0 && !by_saving.empty(); --left) {
-        is_split[by_saving.extract(by_saving.begin()).mapped()] = true;
-    }
-
-    std::vector<Bytes> spellings;
-    Alphabet kept;
-    for (Symbol symbol : symbols) {
-        if (symbol.first != Dictionary::single) {
-            symbol.first = spellings[symbol.first][0];
-            symbol.second = spellings[symbol.second][0];
-        }
-        if (is_split[spellings.size()]) {
-            spellings.push_back({symbol.first, symbol.second});
-        } else {
-            spellings.push_back({static_cast<std::uint8_t>(kept.size())});
-            kept.push_back(std::move(symbol));
-        }
-    }
-    symbols = std::move(kept);
-    for (const std::uint8_t symbol : std::exchange(text, {})) {
-        append(text, spellings[symbol]);
-    }
-}
-
 /// The symbols that spell `letters` in the fewest bits, which the order in which pairs were joined does not find.
 Bytes shortest_spelling(const Bytes& letters, const Alphabet& symbols) {
     std::array<Bytes, symbol_span> by_first_letter;
@@ -183,6 +139,52 @@ Bytes shortest_spelling(const Bytes& letters, const Alphabet& symbols) {
     return spelling;
 }
 
+struct BitString {
+    Bytes bytes;
+    /// The bits of its last byte that it uses.
+    std::uint8_t last_mask = 0;
+};
+
+/// After each string comes the first of those `left`, if there is one, whose first byte begins with the bits that it
+/// ends with.
+PackedGroup chain_strings(std::span<const BitString> strings, std::vector<std::size_t> left) {
+    PackedGroup group{{}, std::vector<std::size_t>(strings.size())};
+    for (std::uint8_t used = 0; !left.empty();) {
+        auto next = std::ranges::find_if(left, [&](std::size_t string) {
+            return used != 0 && ((strings[string].bytes.front() ^ group.bytes.back()) & used) == 0;
+        });
+        if (next == left.end()) {
+            next = left.begin();
+            used = 0;
+        } else {
+            group.bytes.pop_back();
+        }
+        const BitString& string = strings[*next];
+        group.starts[*next] = group.bytes.size();
+        append(group.bytes, string.bytes);
+        used = string.last_mask | (string.bytes.size() == 1 ? used : 0);
+        left.erase(next);
+    }
+    return group;
+}
+
+/// The shortest chain of those that begin with each string, and take the others forward or backward.
+PackedGroup join_strings(std::span<const BitString> strings) {
+    std::vector<std::size_t> order(strings.size());
+    std::iota(order.begin(), order.end(), 0);
+    PackedGroup best;
+    for (std::size_t turn = 0; turn < 2 * strings.size(); ++turn) {
+        if (PackedGroup group = chain_strings(strings, order); turn == 0 || group.bytes.size() < best.bytes.size()) {
+            best = std::move(group);
+        }
+        std::rotate(order.begin(), order.begin() + 1, order.end());
+        if (turn + 1 == strings.size()) {
+            std::ranges::reverse(order);
+        }
+    }
+    return best;
+}
+
 PackedText encode_symbols(const Bytes& text, const Alphabet& symbols) {
     Bytes order(symbols.size());
     std::iota(order.begin(), order.end(), 0);
@@ -207,6 +209,7 @@ PackedText encode_symbols(const Bytes& text, const Alphabet& symbols) {
         }
     }
 
+    std::vector<BitString> strings;
     Bytes string;
     int used = 0;
     for (const std::uint8_t index : text) {
@@ -215,9 +218,12 @@ PackedText encode_symbols(const Bytes& text, const Alphabet& symbols) {
             string.back() |= static_cast<std::uint8_t>((codes[index] << bit >> 31U) << (7 - used % 8));
         }
         if (symbols[index].letters.back() == 0) {
-            packed.strings.push_back(std::exchange(string, {}));
+            strings.push_back({std::exchange(string, {}), static_cast<std::uint8_t>(0xFF80 >> (used - 1) % 8)});
             used = 0;
         }
+    }
+    for (std::span rest(strings); !rest.empty(); rest = rest.subspan(packed.groups.back().starts.size())) {
+        packed.groups.push_back(join_strings(rest.first(std::min(rest.size(), PackedGroup::capacity))));
     }
     return packed;
 }
@@ -240,13 +246,10 @@ PackedText pack_text(std::span<const Bytes> strings) {
         }
         text.push_back(symbol_of[letter]);
     }
-    for (int round = 0; round < rounds; ++round) {
-        if (round != 0) {
-            split_worst_pairs(text, symbols);
-        }
-        while (symbols.size() < max_symbols && join_best_pair(text, symbols)) {
-        }
-        choose_lengths(symbols, text);
+    while (symbols.size() < max_symbols && join_best_pair(text, symbols)) {
+    }
+    choose_lengths(symbols, text);
+    for (int round = 0; round < 2; ++round) {
         text = shortest_spelling(letters, symbols);
         choose_lengths(symbols, text);
     }

@@ -22,10 +22,19 @@ struct Dictionary {
     [[nodiscard]] Bytes unpack(ByteSpan packed) const;
 };
 
+/// Strings that lie together. One's last byte may be another's first.
+struct PackedGroup {
+    static constexpr std::size_t capacity = 16;
+
+    Bytes bytes;
+    std::vector<std::size_t> starts;
+};
+
 /// Every string decodes alone, given the dictionary, so the runtime prints straight from a page.
 struct PackedText {
     Dictionary dictionary;
-    std::vector<Bytes> strings;
+    /// The strings in their order; all but the last group are full.
+    std::vector<PackedGroup> groups;
 };
 
 /// No string may hold a 0. Ties go to the lowest symbol, so the same world always gives the same disk.

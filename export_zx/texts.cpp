@@ -3,16 +3,16 @@
 #include "grammar/diagnostic.hpp"
 
 #include <numeric>
+#include <utility>
 
 namespace rpgdb::zx {
 
 namespace {
 
-constexpr std::size_t text_group = 16;
+constexpr std::size_t text_group = PackedGroup::capacity;
 
-std::size_t size_with_table(std::span<const Bytes> strings) {
-    return std::transform_reduce(strings.begin(), strings.end(), std::size_t{0}, std::plus{},
-                                 [](const Bytes& string) { return string.size() + 2; });
+std::size_t size_with_table(const PackedGroup& group) {
+    return 2 * group.starts.size() + group.bytes.size();
 }
 
 } // namespace
@@ -24,7 +24,7 @@ Texts::Texts(const image::Image& image, const Font& font, Runtime& runtime)
         strings.push_back(font.encode(text));
     }
     PackedText packed = pack_text(strings);
-    strings_ = std::move(packed.strings);
+    groups_ = std::move(packed.groups);
     Bytes ends = packed.dictionary.code_counts;
     std::partial_sum(ends.begin(), ends.end(), ends.begin());
     runtime.patch("font", font.rows());
@@ -40,7 +40,7 @@ void Texts::place_pairs(Bytes& ram, std::size_t address) const {
 }
 
 std::size_t Texts::size() const {
-    return size_with_table(strings_);
+    return std::transform_reduce(groups_.begin(), groups_.end(), std::size_t{0}, std::plus{}, size_with_table);
 }
 
 void Texts::place_directory(Pages& pages) {
@@ -53,8 +53,7 @@ std::size_t Texts::group_of(std::size_t text) {
 }
 
 std::size_t Texts::size_of(std::size_t group) const {
-    const auto rest = std::span(strings_).subspan(group * text_group);
-    return is_placed_[group] ? 0 : size_with_table(rest.first(std::min(text_group, rest.size())));
+    return is_placed_[group] ? 0 : size_with_table(groups_[group]);
 }
 
 void Texts::place(Pages& pages, std::size_t group) {
@@ -62,24 +61,30 @@ void Texts::place(Pages& pages, std::size_t group) {
         return;
     }
     is_placed_[group] = true;
-    const std::size_t first = group * text_group;
-    const std::size_t count = std::min(text_group, strings_.size() - first);
-    Bytes content(2 * count);
-    for (std::size_t number = first; number < first + count; ++number) {
-        if (content.size() > 0xFFFF) {
-            throw Error(image_.texts[number - 2].origin + " and the texts beside it are too long for the Spectrum",
+    const auto& [bytes, starts] = groups_[group];
+    const auto origin_of = [&](std::size_t place) {
+        return group == 0 && place == 0 ? "" : image_.texts[group * text_group + place - 1].origin;
+    };
+    Bytes content;
+    for (const std::size_t start : starts) {
+        if (2 * starts.size() + start > 0xFFFF) {
+            throw Error(origin_of(content.size() / 2) + " and the texts beside it are too long for the Spectrum",
                         "sixteen texts may have 100,000 letters together");
         }
-        store(content, 2 * (number - first), content.size(), 2);
-        append(content, strings_[number]);
+        append(content, 2 * starts.size() + start, 2);
     }
-    const std::size_t start = pages.add_anywhere(content, 2);
-    pages.set_entry(directory_, group, start);
-    pages.charge("directory", "texts", 2 * count, start);
-    for (std::size_t number = std::max<std::size_t>(first, 1); number < first + count; ++number) {
-        const std::string& origin = image_.texts[number - 1].origin;
-        pages.charge("text", origin.substr(0, origin.find_first_of("[.")), strings_[number].size(),
-                     start + word_at(content, 2 * (number - first)));
+    append(content, bytes);
+    const std::size_t address = pages.add_anywhere(content, 2);
+    pages.set_entry(directory_, group, address);
+    pages.charge("directory", "texts", 2 * starts.size(), address);
+
+    std::multimap<std::size_t, std::string, std::greater<>> from_last;
+    for (std::size_t place = 0; place < starts.size(); ++place) {
+        from_last.emplace(starts[place], origin_of(place));
+    }
+    for (std::size_t end = bytes.size(); const auto& [start, origin] : from_last) {
+        pages.charge("text", origin.substr(0, origin.find_first_of("[.")), std::exchange(end, start) - start,
+                     address + 2 * starts.size() + start);
     }
 }
 

@@ -30,7 +30,7 @@ private:
     const image::Image& image_;
     Runtime& runtime_;
     /// From text 0.
-    std::vector<Bytes> strings_;
+    std::vector<PackedGroup> groups_;
     Bytes pairs_;
     std::size_t directory_ = 0;
     std::vector<bool> is_placed_;

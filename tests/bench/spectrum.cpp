@@ -106,8 +106,8 @@ void add_text(const Table& table, const std::string& name, const std::vector<ima
     }
     const zx::PackedText packed = zx::pack_text(strings);
     std::size_t size = packed.dictionary.pairs.size() + 2 * packed.dictionary.code_counts.size();
-    for (const zx::Bytes& string : packed.strings) {
-        size += string.size();
+    for (const zx::PackedGroup& group : packed.groups) {
+        size += group.bytes.size();
     }
     Twins twins(draft.finish());
     twins.play("go");

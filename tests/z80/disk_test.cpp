@@ -81,8 +81,9 @@ TEST_CASE("Each packed string decodes alone") {
     zx::append(strings[1], zx::bytes_of("the theme of the thane, then the other"));
     strings[2].assign(1000, 'a');
     const zx::PackedText packed = zx::pack_text(strings);
+    const zx::PackedGroup& group = packed.groups.at(0);
     for (std::size_t i = 0; i < strings.size(); ++i) {
-        CHECK(packed.dictionary.unpack(packed.strings[i]) == strings[i]);
+        CHECK(packed.dictionary.unpack(zx::ByteSpan(group.bytes).subspan(group.starts[i])) == strings[i]);
     }
-    CHECK(packed.strings[2].size() < 70);
+    CHECK(group.bytes.size() < 100);
 }
