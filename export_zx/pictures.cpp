@@ -51,7 +51,7 @@ bool can_draw(Run run, MaskedByte byte, MaskedByte first) {
 class PictureWriter {
 public:
     PictureWriter(PictureProgram& program, const Symbols& symbols, Thrift thrift)
-        : program_(program), symbols_(symbols), byte_cost_(thrift == Thrift::time ? 8 : 200) {
+        : program_(program), symbols_(symbols), byte_cost_(thrift == Thrift::time ? 6 : 200) {
         for (const Loop& loop : loops) {
             const int start = symbols[loop.label];
             const int end = loop.stride == 0 ? start : symbols[std::string(loop.label) + "_end"];
@@ -166,6 +166,9 @@ PictureProgram picture_program(const image::Picture& picture, const Symbols& sym
                     fmt::format("the view shows {} x {}", image::view_width, image::view_height));
     }
     auto columns = masked_columns(picture);
+    while (!columns.empty() && std::ranges::count(columns.back(), MaskedByte{}) == picture.height) {
+        columns.pop_back();
+    }
     columns.resize(std::max<std::size_t>(columns.size(), 1));
     PictureProgram program{{static_cast<std::uint8_t>(columns.size()), static_cast<std::uint8_t>(picture.height)}, {2}};
     PictureWriter writer(program, symbols, thrift);

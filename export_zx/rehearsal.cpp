@@ -106,6 +106,7 @@ public:
         for (int turn = 0; turn < rehearsed_inputs && !steps_.empty() && has_time(); ++turn) {
             if (!game_ || game_->awaiting() == machine::Awaiting::nothing) {
                 work_ += game_.emplace(program_, turn).steps_run();
+                note_needs(Urgency::answer);
             } else if (game_->awaiting() != machine::Awaiting::command) {
                 give(likely_answer(), Urgency::answer);
             } else if (++stay_ <= steps_a_place) {
@@ -186,7 +187,10 @@ private:
         work_ -= game_->steps_run();
         game_->give(input);
         work_ += game_->steps_run();
+        note_needs(urgency);
+    }
 
+    void note_needs(Urgency urgency) {
         const std::size_t moment = inputs_++ / inputs_a_moment % Moments().size();
         const auto note = [&](Need& need) {
             need.moments.set(moment);

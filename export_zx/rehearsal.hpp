@@ -12,7 +12,8 @@ namespace rpgdb::zx {
 enum class Urgency : std::uint8_t {
     /// A move of the joystick, or a second of real time.
     step,
-    /// An answer to a menu that a step opened, mostly in a fight; or a verb that asks nothing, such as `rest`.
+    /// An answer to a menu that a step opened, mostly in a fight; the start; or a verb that asks nothing, such as
+    /// `rest`.
     answer,
     /// A verb that asks something, with its answers.
     errand,

@@ -170,6 +170,11 @@ void Player::tap(char key) {
     } else if (is_command && last_frame_shown_ > pressed && last_story_read_ > pressed) {
         timings_.views.push_back(last_frame_shown_ - pressed);
         timings_.screens.push_back(last_story_read_ - pressed);
+        const int verbs = symbols()["game_verbs"];
+        if (wait() == Wait::command &&
+            std::ranges::count(spectrum_.peek(verbs + '5', 4), spectrum_.peek(verbs + key)) != 0) {
+            timings_.moves.push_back(timings_.views.back());
+        }
     }
 }
 

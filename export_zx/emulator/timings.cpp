@@ -65,6 +65,7 @@ TStates median(std::vector<TStates> times) {
 std::string to_text(const Timings& timings) {
     std::string text = fmt::format("boot to title: {:.1f} s\n", static_cast<double>(timings.boot) / one_second);
     text += spread("key to finished view", timings.views);
+    text += spread("key to finished view, moves that open no menu", timings.moves);
     text += spread("key to labels and story", timings.screens);
     text += spread("key to finished view, with disk", timings.views_with_disk);
     text += spread("tick", timings.ticks);

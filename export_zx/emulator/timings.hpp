@@ -14,6 +14,8 @@ struct Timings {
     std::vector<TStates> views;
     std::vector<TStates> screens;
     std::vector<TStates> views_with_disk;
+    /// Those of `views` that were a move of the joystick and asked nothing.
+    std::vector<TStates> moves;
     /// For each second of real time: its rules, and all that the processor did.
     std::vector<TStates> ticks;
     std::vector<TStates> ticks_with_view;

@@ -36,7 +36,12 @@ cell_next_encounter:
         ld      l,a
         ld      a,(hl)
         and     d
-        jr      z,scan_found_none
+        jr      nz,cell_may_have_some
+        ld      h,a
+        ld      l,a
+        pop     bc
+        ret
+cell_may_have_some:
         ld      l,e
         call    scan_open
 cell_scan:

@@ -21,7 +21,7 @@ zone_last:      .word   zone_cache      ; the header that was used last
 
 ; In:       DE = zone
 ; Out:      HL = its header + 1
-; Clobbers: AF, and the choice of bank
+; Clobbers: AF; it may select the running code's bank
         .macro  find_header
         ld      hl,(zone_last)
         ld      a,(hl)
@@ -95,6 +95,7 @@ zone_missed:
         push    de
         call    copy_32
         call    copy_32
+        restore_code
         pop     hl
         inc     l
         pop     de
@@ -134,7 +135,6 @@ cell_move_east:
         ret     nc
 cell_crosses:
         call    cell_cross
-        restore_code
         ld      a,d
         or      e
         ret     nz
@@ -145,7 +145,7 @@ cell_is_null:
 
 ; In:       DE = zone, HL = a place up to a zone away from it
 ; Out:      DE = the zone that holds it or 0, HL = its place there
-; Clobbers: AF, and the choice of bank
+; Clobbers: as find_header
 cell_cross:
         push    bc
         ld      c,0
@@ -190,7 +190,6 @@ op_cell_bits:
         call    cell_read
         ld      l,a
         ld      h,0
-        restore_code
         next
 
 op_cell_terrain:
@@ -207,12 +206,11 @@ cell_terrain:
         add     a,l
         ld      l,a
         fetch_word
-        restore_code
         ret
 
 ; In:       DE = zone, HL = place
 ; Out:      A = the cell's bits, HL = the zone's header + 1
-; Clobbers: F, DE, and the choice of bank
+; Clobbers: F, DE; it may select the running code's bank
 cell_read:
         push    bc
         ld      b,h
@@ -251,6 +249,7 @@ cell_missed:
         pop     bc
         pop     hl
         ld      c,a
+        restore_code
         ld      a,b
         add     a,a
         xor     c

@@ -25,23 +25,25 @@ std::string t_states(zx::TStates time) {
 void add_play(const Table& table, const std::string& name, Twins& twins) {
     const zx::Timings timings = twins.player().timings();
     const zx::TStates ticks = std::accumulate(timings.ticks.begin(), timings.ticks.end(), zx::TStates{0});
-    table.add({name, std::to_string(twins.commands()), t_states(zx::median(timings.views)),
-               t_states(timings.views.empty() ? 0 : std::ranges::max(timings.views)),
+    const auto spread = [](const std::vector<zx::TStates>& times) {
+        return times.empty() ? "" : fmt::format("{} / {}", zx::median(times), std::ranges::max(times));
+    };
+    table.add({name, std::to_string(twins.commands()), spread(timings.views), spread(timings.moves),
                t_states(zx::median(timings.screens)), t_states(ticks / std::max<std::size_t>(timings.ticks.size(), 1)),
-               std::to_string(timings.disk_reads)});
+               std::to_string(timings.disk_reads), std::to_string(timings.views_with_disk.size())});
 }
 
 const Benchmark play("spectrum", [] {
     const Table table("Playing on the Spectrum, in T-states",
-                      {"play", "commands", "key to view, median", "worst", "to labels and story, median", "tick, mean",
-                       "disk reads"});
+                      {"play", "commands", "key to view, median / worst", "of moves", "to labels and story, median",
+                       "tick, mean", "disk reads", "commands that read"});
     for (const auto& [model, name] : {std::pair{zx::Model::with_128k, "128K"}, {zx::Model::with_48k, "48K"}}) {
         Twins walk(test::image_of("wilds", test::peaceful_wilds), 1, {}, model);
         static_cast<void>(walk.wander(model == zx::Model::with_48k ? 1000 : 5000, 1));
         add_play(table, fmt::format("wilds, a walk with no enemies, {}", name), walk);
         for (const std::string sample : test::winnable_samples) {
-            if (sample == "wilds" && model == zx::Model::with_48k && std::getenv("LONG") == nullptr) {
-                continue; // It takes a minute.
+            if (sample == "wilds" && model == zx::Model::with_48k) {
+                continue; // It takes minutes.
             }
             Twins twins(test::image_of(sample), 1, {}, model);
             twins.play(test::winning_script(sample));
