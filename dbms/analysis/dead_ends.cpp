@@ -51,7 +51,7 @@ void sort_by_promise(std::vector<NodePtr>& moves, const WinningLine& line) {
 bool wins_by_errands(Board& board, Courier& courier, const WinningLine& line, const Node& move) {
     Inputs unused;
     board.restore(move.position.snapshot);
-    return courier.run(errands_left(line, move), move.full_strength, Courier::OnFailure::go_on, unused);
+    return courier.run(errands_left(line, move), move.full_strength, INT32_MAX, unused).has_value();
 }
 
 } // namespace

@@ -50,6 +50,7 @@ Itinerary Courier::read(const machine::Snapshot& start, const Inputs& line) {
         const News news = facts_.news(history, before);
         facts_.record(history, before);
         errand.facts = news.facts;
+        errand.is_outlay = !errand.is_fight && !errand.answers.empty() && (news.spends || news.changes_the_party);
         errand.ends_at = line.size() - rest.size();
         trodden_.insert(errand.to);
         if (errand.way < 0 && errand.to != errand.from && errand.to != Square::none && !news.spends &&
@@ -264,23 +265,26 @@ bool Courier::run_there(const Errand& errand, Inputs& inputs) {
     return false;
 }
 
-bool Courier::run(std::span<const Errand* const> errands, int full_strength, OnFailure on_failure, Inputs& inputs) {
+std::optional<Errands> Courier::run(std::span<const Errand* const> errands, int full_strength, int most_failures,
+                                    Inputs& inputs) {
     full_strength_ = full_strength;
+    Errands done;
     for (; !errands.empty() && board_.at_prompt(); errands = errands.subspan(1)) {
         const Errand& errand = *errands.front();
         const machine::Snapshot before = board_.machine().snapshot();
         const std::size_t size = inputs.size();
         const bool may_be_anywhere = errand.way < 0 && board_.here() != errand.from;
         if ((may_be_anywhere && run_here(errand, inputs)) || run_there(errand, inputs)) {
+            done.push_back(&errand);
             continue;
         }
-        if (on_failure == OnFailure::give_up) {
-            return false;
+        if (most_failures-- == 0) {
+            return std::nullopt;
         }
         board_.restore(before);
         inputs.resize(size);
     }
-    return board_.is_won();
+    return board_.is_won() ? std::optional(std::move(done)) : std::nullopt;
 }
 
 } // namespace rpgdb::analysis

@@ -18,6 +18,8 @@ struct Errand {
     Square to = Square::none;
     int facing = 0;
     bool by_night = false;
+    /// It spent something, or changed the party by other means than a fight.
+    bool is_outlay = false;
     /// What it brought that the line had not had.
     std::vector<Fact> facts;
     /// How many of the line's inputs have been given when it is over.
@@ -49,12 +51,10 @@ public:
     /// Plays a line from `start`. The doors that it passes, and the verbs that move it, are known to run() from then
     /// on.
     [[nodiscard]] Itinerary read(const machine::Snapshot& start, const Inputs& line);
-
-    /// What follows an errand that cannot be run.
-    enum class OnFailure : std::uint8_t { give_up, go_on };
-    /// From the board's state, by the shortest ways. Says whether the game is won.
-    [[nodiscard]] bool run(std::span<const Errand* const> errands, int full_strength, OnFailure on_failure,
-                           Inputs& inputs);
+    /// From the board's state, by the shortest ways. It passes over up to `most_failures` errands that cannot be run.
+    /// If it wins, it gives those that it did run.
+    [[nodiscard]] std::optional<Errands> run(std::span<const Errand* const> errands, int full_strength,
+                                             int most_failures, Inputs& inputs);
 
 private:
     /// A step, a step onto stairs, or a verb that leads somewhere.

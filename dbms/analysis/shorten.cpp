@@ -54,13 +54,16 @@ private:
     void keep_one() { kept_.insert(kept_.begin(), &itinerary_.errands[--left_]); }
 
     /// Says whether the game is won without so many more errands, which are then left out.
-    bool wins_without(std::size_t count) {
+    bool wins_without(std::size_t count, int more_failures = 0) {
         const Waymark& waymark = itinerary_.waymarks.at(left_ - count);
         Inputs tried(original_.begin(), original_.begin() + static_cast<std::ptrdiff_t>(waymark.inputs));
         board_.restore(waymark.snapshot);
-        if (!courier_.run(kept_, waymark.full_strength, Courier::OnFailure::give_up, tried)) {
+        // An errand that was needed may be so no longer, such as to hire a hero who had been sent away.
+        auto done = courier_.run(kept_, waymark.full_strength, 1 + more_failures, tried);
+        if (!done) {
             return false;
         }
+        kept_ = std::move(*done);
         left_ -= count;
         if (tried.size() < line_.size()) {
             line_ = std::move(tried);
@@ -78,10 +81,29 @@ private:
         return false;
     }
 
+    /// What is kept may need gold, say, which the line spent as soon as it had any. So this keeps a whole stretch, but
+    /// for its outlays; the next pass sees how much of that is needed.
+    bool wins_by_thrift() {
+        const Errands kept = kept_;
+        for (std::size_t count = 8; count <= std::min<std::size_t>(left_, 128); count *= 2) {
+            kept_.clear();
+            for (const Errand& errand : std::span(itinerary_.errands).subspan(left_ - count, count)) {
+                kept_.insert(kept_.end(), errand.is_outlay ? 0 : 1, &errand);
+            }
+            const auto optional = static_cast<int>(kept_.size());
+            kept_.insert(kept_.end(), kept.begin(), kept.end());
+            if (wins_without(count, optional / 2)) {
+                return true;
+            }
+        }
+        kept_ = kept;
+        return false;
+    }
+
     /// It ends where keeping errands no longer helps, as when the party has become too weak for the last fight.
     void prune() {
-        constexpr std::size_t most_in_doubt = 2;
-        std::size_t in_doubt = 0;
+        constexpr int most_in_doubt = 2;
+        int in_doubt = 0;
         bool is_closing_in = false;
         for (std::size_t stretch = 1; left_ > 0 && in_doubt < most_in_doubt;) {
             stretch = std::min(stretch, left_);
@@ -95,7 +117,7 @@ private:
                 in_doubt = 0;
             } else {
                 keep_one();
-                in_doubt = wins_without(0) || wins_from_further_back(64) ? 0 : in_doubt + 1;
+                in_doubt = wins_without(0) || wins_from_further_back(64) || wins_by_thrift() ? 0 : in_doubt + 1;
             }
         }
     }
