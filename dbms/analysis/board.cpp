@@ -259,7 +259,7 @@ bool Board::give_named(const Named& named, Inputs& inputs) {
     return is_taken;
 }
 
-bool Board::works_through(const std::function<void()>& job) {
+bool Board::works_through(const std::function<void()>& job) const {
     if (work() >= limit) {
         return false;
     }

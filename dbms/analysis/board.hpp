@@ -66,7 +66,7 @@ public:
     /// In steps of the machine, and the like for what the host does. It is the same on every computer.
     [[nodiscard]] std::uint64_t work() const { return machine_->steps_run() + oracle_->steps_run() + chores_; }
     /// Says whether `job` was through before work() passed `limit`.
-    bool works_through(const std::function<void()>& job);
+    bool works_through(const std::function<void()>& job) const;
     /// About a second's.
     static constexpr std::uint64_t unit_of_work = 300'000'000;
     /// Counts the host's work on so many cells.
