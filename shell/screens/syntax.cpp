@@ -48,6 +48,16 @@ const Style& style_of(const Token& token, std::string_view word) {
     return std::find(keyword_list.begin(), last, capitals) != last ? theme::keyword : theme::plain;
 }
 
+std::string first_fault(const Source& source) {
+    try {
+        for (grammar::Parser parser(source); parser.next();) {
+        }
+    } catch (const Error& error) {
+        return error.message();
+    }
+    return {};
+}
+
 } // namespace
 
 std::span<const std::string_view> keywords() {
@@ -150,7 +160,8 @@ bool is_finished(const std::string& rql) {
             }
         }
     } catch (const Error& error) {
-        return error.message() != "the statement stops too soon";
+        // A fault that lies within the text is the same whatever follows it.
+        return error.message() == first_fault({{}, rql + "\n)"});
     }
     return !has_begun;
 }

@@ -49,6 +49,8 @@ enter 'name'
 see 'Grey wolf'
 
 # A rule's semicolons do not end it, nor do those after BEGIN; a paste does not run.
+enter 'CREATE RULE slip ON start DO SAY 7;'
+see "unexpected '7'"
 enter '.clear'
 enter 'CREATE RULE greet ON start DO'
 enter "SAY 'Hello.';"
