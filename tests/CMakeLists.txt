@@ -70,3 +70,10 @@ set_target_properties(rpgdb-bench PROPERTIES EXCLUDE_FROM_ALL ON)
 rpgdb_tool(rpgdb-fuzz fuzz rpgdb_session rpgdb_export_zx)
 target_link_options(rpgdb-fuzz PRIVATE -fsanitize=fuzzer)
 set_target_properties(rpgdb-fuzz PROPERTIES EXCLUDE_FROM_ALL ON)
+
+# -Os inlines nothing that ASan has grown, and the longest test is mostly spent in these.
+if(RPGDB_SANITIZE)
+  foreach(layer emulator machine twins)
+    target_compile_options(rpgdb_${layer} PRIVATE -O2)
+  endforeach()
+endif()
