@@ -15,21 +15,6 @@ constexpr std::size_t longest_block = 40;
 
 } // namespace
 
-std::optional<std::size_t> jump_target(const image::Decoded& instruction) {
-    const std::string_view letters = info(instruction.op).operands;
-    return letters.ends_with('j') ? std::optional<std::size_t>(instruction.operands.at(letters.size() - 1))
-                                  : std::nullopt;
-}
-
-bool is_call(Op op) {
-    return op == Op::call || op == Op::draw_frame;
-}
-
-int* code_operand(image::Decoded& instruction) {
-    const bool has_one = jump_target(instruction) || is_call(instruction.op);
-    return has_one ? &instruction.operands.at(info(instruction.op).operands.size() - 1) : nullptr;
-}
-
 Blocks split_into_blocks(const image::Image& image) {
     Blocks blocks;
     std::map<std::size_t, std::size_t> block_at;

@@ -28,12 +28,6 @@ struct Blocks {
 
 [[nodiscard]] Blocks split_into_blocks(const image::Image& image);
 
-/// Where an instruction may jump to, and what it calls.
-[[nodiscard]] std::optional<std::size_t> jump_target(const image::Decoded& instruction);
-[[nodiscard]] bool is_call(image::Op op);
-/// The operand that is either; null if it has none.
-[[nodiscard]] int* code_operand(image::Decoded& instruction);
-
 /// Appends the operands. That of a jump is given as the place in `code` of its target.
 void append_operands(Bytes& code, const image::Decoded& instruction);
 void append_instruction(Bytes& code, const image::Decoded& instruction);

@@ -1,13 +1,9 @@
 #include "export_zx/contents.hpp"
 
-#include "export_zx/columns.hpp"
-#include "export_zx/gallery.hpp"
-#include "export_zx/linker.hpp"
 #include "export_zx/native.hpp"
-#include "export_zx/rehearsal.hpp"
+#include "export_zx/packer.hpp"
 #include "export_zx/screens.hpp"
 #include "export_zx/slow_rules.hpp"
-#include "export_zx/texts.hpp"
 #include "export_zx/zones.hpp"
 
 #include <algorithm>
@@ -54,55 +50,53 @@ std::vector<bool> reached_by_walking(const image::Image& image, const Blocks& bl
     return reached;
 }
 
-class ContentsBuilder {
+class ContentsBuilder : Packer {
 public:
     ContentsBuilder(const image::Image& image, const Font& font, const ContentsPlan& plan, Runtime& runtime)
-        : image_(image), plan_(plan), runtime_(runtime), blocks_(split_into_blocks(image)),
-          seen_(rehearse(image, blocks_)), columns_(image, blocks_), linker_(blocks_, runtime.symbols),
-          texts_(image, font, runtime), gallery_(image, runtime, plan.is_pool_small) {}
+        : Packer(image, font, runtime, plan.is_pool_small), image_(image), plan_(plan), runtime_(runtime) {}
 
     Contents build() && {
-        contents_.warnings = slow_rule_warnings(blocks_);
-        contents_.has_scratch_pages = std::ranges::any_of(blocks_.all, [](const Block& block) {
+        contents_.warnings = slow_rule_warnings(blocks);
+        contents_.has_scratch_pages = std::ranges::any_of(blocks.all, [](const Block& block) {
             return std::ranges::any_of(block.code, [](const image::Decoded& instruction) {
                 return instruction.op == image::Op::toward || instruction.op == image::Op::draw_map;
             });
         });
-        pages_.keeps_order = plan_.is_pool_small;
         place_fixed_things();
         if (plan_.is_pool_small) {
             place_together(Urgency::errand, true);
         }
         place_what_a_walk_needs();
-        contents_.walking_pages = units_for(pages_.bytes.size(), image::page_size);
+        contents_.walking_pages = units_for(pages.bytes.size(), image::page_size);
         place_what_a_walk_comes_upon();
         place_the_rest();
         // A stream maps the byte after the one that it gives.
-        pages_.bytes.resize(round_up(pages_.bytes.size() + Pages::entry_size, image::page_size));
+        pages.bytes.resize(round_up(pages.bytes.size() + Pages::entry_size, image::page_size));
 
-        columns_.redirect();
-        linker_.write(pages_);
-        runtime_.patch("game_start", linker_.entry_of(blocks_.start), 3);
-        runtime_.patch("game_resume", linker_.entry_of(blocks_.resume), 3);
+        columns.redirect();
+        linker.write(pages);
+        runtime_.patch("game_start", linker.entry_of(blocks.start), 3);
+        runtime_.patch("game_resume", linker.entry_of(blocks.resume), 3);
+        contents_.pages = std::move(pages);
         return std::move(contents_);
     }
 
 private:
     /// The blocks that ran, the busiest first. What an answer or another verb ran counts for much less than a step's.
     [[nodiscard]] std::vector<std::size_t> busiest_blocks() const {
-        const auto weight = [&](std::size_t block) { return 64 * seen_.step_runs[block] + seen_.other_runs[block]; };
-        std::vector<std::size_t> blocks = blocks_where([&](std::size_t block) { return weight(block) != 0; });
-        std::ranges::stable_sort(blocks, std::greater{}, weight);
-        return blocks;
+        const auto weight = [&](std::size_t block) { return 64 * seen.step_runs[block] + seen.other_runs[block]; };
+        std::vector<std::size_t> busiest = blocks_where([&](std::size_t block) { return weight(block) != 0; });
+        std::ranges::stable_sort(busiest, std::greater{}, weight);
+        return busiest;
     }
 
     void arrange_columns(std::span<const std::size_t> busiest) {
         const std::size_t end = std::max(plan_.ram_end / 256 * 256 - Dictionary::pairs_size, plan_.ram_address);
-        columns_.share_rows(blocks_where([&](std::size_t block) { return seen_.step_runs[block] > 2 * seen_.steps; }));
-        contents_.ram = columns_.move_to_ram(busiest, plan_.ram_address, end - plan_.ram_address);
-        texts_.place_pairs(contents_.ram, plan_.ram_address);
+        columns.share_rows(blocks_where([&](std::size_t block) { return seen.step_runs[block] > 2 * seen.steps; }));
+        contents_.ram = columns.move_to_ram(busiest, plan_.ram_address, end - plan_.ram_address);
+        texts.place_pairs(contents_.ram, plan_.ram_address);
         if (plan_.is_pool_small) {
-            columns_.join_into_rows();
+            columns.join_into_rows();
         }
     }
 
@@ -110,7 +104,7 @@ private:
     [[nodiscard]] std::size_t room_for_native_code() const {
         constexpr std::size_t usual_zone = 500;
         constexpr std::size_t least = 3 * image::page_size;
-        std::size_t size = image_.pages.size() + texts_.size() + image_.zones.size() * usual_zone;
+        std::size_t size = image_.pages.size() + texts.size() + image_.zones.size() * usual_zone;
         for (const image::Picture& picture : image_.pictures) {
             size += picture.pixels.size() / 8;
         }
@@ -121,57 +115,57 @@ private:
     void place_fixed_things() {
         const std::vector<std::size_t> busiest = busiest_blocks();
         arrange_columns(busiest);
-        linker_.place_native(pages_, busiest, room_for_native_code());
-        contents_.fixed_pages = units_for(pages_.bytes.size(), image::page_size);
-        const std::size_t pictures = gallery_.place_directory(pages_);
-        if (const std::size_t pages = units_for(pages_.bytes.size(), image::page_size); pages <= plan_.fixed_pages) {
+        linker.place_native(pages, busiest, room_for_native_code());
+        contents_.fixed_pages = units_for(pages.bytes.size(), image::page_size);
+        const std::size_t pictures = gallery.place_directory(pages);
+        if (const std::size_t count = units_for(pages.bytes.size(), image::page_size); count <= plan_.fixed_pages) {
             runtime_.patch("game_pictures_at", native_address + pictures, 2);
-            contents_.fixed_pages = pages;
+            contents_.fixed_pages = count;
         }
-        zone_directory_ = pages_.add_directory("zones", image_.zones.size() + 1);
+        zone_directory_ = pages.add_directory("zones", image_.zones.size() + 1);
         runtime_.patch("game_zones", zone_directory_, 3);
-        texts_.place_directory(pages_);
+        texts.place_directory(pages);
     }
 
     /// A text that few steps showed belongs to something that a walk comes upon.
     void place_what_a_walk_needs() {
         constexpr std::size_t few_moments = 8;
-        place_code([&](std::size_t block) { return seen_.step_runs[block] * 16 > seen_.steps; });
-        place_code([&](std::size_t block) { return seen_.step_runs[block] != 0; });
+        place_code([&](std::size_t block) { return seen.step_runs[block] * 16 > seen.steps; });
+        place_code([&](std::size_t block) { return seen.step_runs[block] != 0; });
         for (const auto& [group, need] : needs_of_texts()) {
             if (need.urgency == Urgency::step && need.moments.count() > few_moments) {
-                texts_.place(pages_, group);
+                texts.place(pages, group);
             }
         }
-        for (const Family& family : gallery_.families()) {
+        for (const Family& family : gallery.families()) {
             if (family.rarity == Rarity::scenery && need_of(family).urgency == Urgency::step) {
-                gallery_.place(pages_, family);
+                gallery.place(pages, family);
             }
         }
-        pages_.forget_gaps();
-        place_zones(pages_, zone_directory_, image_.zones, runtime_.symbols);
+        pages.forget_gaps();
+        place_zones(pages, zone_directory_, image_.zones, runtime_.symbols);
     }
 
     void place_what_a_walk_comes_upon() {
-        place_code([&](std::size_t block) { return seen_.blocks[block].urgency == Urgency::answer; });
+        place_code([&](std::size_t block) { return seen.blocks[block].urgency == Urgency::answer; });
         const Backdrop backdrop = pack_backdrop(image_.backdrop, runtime_.symbols["screen"]);
         runtime_.patch("game_page_colours", backdrop.page_colours, 1);
         for (const auto& [field, part] :
              {std::pair{"game_panel", &backdrop.panel}, {"game_backdrop", &backdrop.rest}}) {
-            const std::size_t address = pages_.add(*part);
+            const std::size_t address = pages.add(*part);
             runtime_.patch(field, address, 3);
-            pages_.charge("picture", "backdrop", part->size(), address);
+            pages.charge("picture", "backdrop", part->size(), address);
         }
-        const std::vector<bool> unasked = reached_by_walking(image_, blocks_, seen_);
+        const std::vector<bool> unasked = reached_by_walking(image_, blocks, seen);
         std::set<std::string_view> begun;
-        for (const std::size_t block : blocks_where([&](std::size_t index) { return has_run(seen_, index); })) {
-            begun.insert(blocks_.all[block].owner);
+        for (const std::size_t block : blocks_where([&](std::size_t index) { return has_run(seen, index); })) {
+            begun.insert(blocks.all[block].owner);
         }
-        place_code([&](std::size_t block) { return unasked[block] && begun.contains(blocks_.all[block].owner); });
+        place_code([&](std::size_t block) { return unasked[block] && begun.contains(blocks.all[block].owner); });
         place_texts([&](const std::string& origin) { return origin.starts_with("zones[") || begun.contains(origin); });
-        gallery_.place(pages_, Rarity::landmark_ahead);
+        gallery.place(pages, Rarity::landmark_ahead);
         place_texts([](const std::string& origin) { return origin.starts_with("encounters["); });
-        gallery_.place(pages_, Rarity::landmark_here);
+        gallery.place(pages, Rarity::landmark_here);
         place_code([&](std::size_t block) { return unasked[block]; });
     }
 
@@ -180,128 +174,7 @@ private:
         place_texts([](const std::string&) { return true; });
         place_code([](std::size_t) { return true; });
         for (const Rarity rarity : {Rarity::scenery, Rarity::monster_ahead, Rarity::rare}) {
-            gallery_.place(pages_, rarity);
-        }
-    }
-
-    [[nodiscard]] Need need_of(const Family& family) const {
-        Need need;
-        for (const int picture : family.pictures) {
-            if (const auto seen = seen_.pictures.find(picture); seen != seen_.pictures.end()) {
-                need.join(seen->second);
-            }
-        }
-        return need;
-    }
-
-    /// By group.
-    [[nodiscard]] std::map<std::size_t, Need> needs_of_texts() const {
-        std::map<std::size_t, Need> needs;
-        for (const auto& [text, need] : seen_.texts) {
-            needs[Texts::group_of(text)].join(need);
-        }
-        return needs;
-    }
-
-    /// A rule's blocks stay together, those that never ran too, but for the ones that ran far more often than the
-    /// rest. A finer division would follow the chance of the rehearsal.
-    [[nodiscard]] std::vector<std::pair<Need, std::vector<std::size_t>>> stretches_of_code(Urgency urgency) const {
-        const std::size_t often = Moments().size() / 50;
-        std::map<std::tuple<std::size_t, std::string_view, bool>, std::pair<Need, std::vector<std::size_t>>> by_rule;
-        for (const std::size_t index : blocks_where([&](std::size_t block) { return linker_.size_of(block) != 0; })) {
-            const Block& block = blocks_.all[index];
-            auto& [need, blocks] = by_rule[{block.routine, block.owner, seen_.blocks[index].moments.count() > often}];
-            need.join(seen_.blocks[index]);
-            blocks.push_back(index);
-        }
-        std::vector<std::pair<Need, std::vector<std::size_t>>> stretches;
-        for (auto& [rule, stretch] : by_rule) {
-            if (stretch.first.urgency <= urgency) {
-                stretches.push_back(std::move(stretch));
-            }
-        }
-        return stretches;
-    }
-
-    /// Places what inputs of this urgency or more were seen to need, a page at a time.
-    void place_together(Urgency urgency, bool with_pictures) {
-        const auto stretches = stretches_of_code(urgency);
-        std::vector<Piece> pieces;
-        std::vector<std::size_t> blocks;
-        for (const auto& [need, stretch] : stretches) {
-            Piece& piece = pieces.emplace_back(Piece{need.moments});
-            for (const std::size_t block : stretch) {
-                piece.size += linker_.size_of(block);
-                blocks.push_back(block);
-            }
-        }
-        // For the pieces after the code.
-        std::vector<std::function<void()>> placers;
-        const auto add = [&](const Need& need, std::size_t size, std::function<void()> placer) {
-            if (need.urgency <= urgency && size != 0) {
-                pieces.push_back({need.moments, size});
-                placers.push_back(std::move(placer));
-            }
-        };
-        for (const Columns::Unplaced& column : columns_.unplaced(blocks)) {
-            Need need;
-            for (const std::size_t reader : column.readers) {
-                need.join(seen_.blocks[reader]);
-            }
-            add(need, column.size, [=, this] { columns_.place(pages_, column); });
-        }
-        for (const auto& [group, need] : needs_of_texts()) {
-            add(need, texts_.size_of(group), [this, number = group] { texts_.place(pages_, number); });
-        }
-        for (const Family& family : with_pictures ? std::span(gallery_.families()) : std::span<const Family>()) {
-            // The rehearsal comes upon an illustration again and again, which a player sees once.
-            constexpr std::size_t large = 700;
-            const Need need = need_of(family);
-            if (need.moments.count() > Moments().size() / 8 || gallery_.size_of(family) < large) {
-                add(need, gallery_.size_of(family), [&] { gallery_.place(pages_, family); });
-            }
-        }
-
-        for (Clusters clusters(pieces); !clusters.is_done();) {
-            constexpr std::size_t least_room = 128;
-            if (pages_.room_in_page() < least_room) {
-                pages_.start_page();
-            }
-            const std::vector<std::size_t> taken = clusters.take(pages_.room_in_page() - least_room / 4);
-            const auto others = std::ranges::lower_bound(taken, stretches.size());
-            std::vector<std::size_t> code;
-            std::for_each(taken.begin(), others, [&](std::size_t piece) {
-                std::ranges::copy(stretches[piece].second, std::back_inserter(code));
-            });
-            std::ranges::sort(code);
-            linker_.place(pages_, code);
-            std::for_each(others, taken.end(), [&](std::size_t piece) { placers[piece - stretches.size()](); });
-        }
-    }
-
-    [[nodiscard]] std::vector<std::size_t> blocks_where(const std::function<bool(std::size_t)>& holds) const {
-        std::vector<std::size_t> found;
-        for (std::size_t block = 0; block < blocks_.all.size(); ++block) {
-            if (holds(block)) {
-                found.push_back(block);
-            }
-        }
-        return found;
-    }
-
-    void place_code(const std::function<bool(std::size_t)>& is_wanted) {
-        const std::vector<std::size_t> blocks = blocks_where(is_wanted);
-        linker_.place(pages_, blocks);
-        for (const Columns::Unplaced& column : columns_.unplaced(blocks)) {
-            columns_.place(pages_, column);
-        }
-    }
-
-    void place_texts(const std::function<bool(const std::string&)>& is_wanted_origin) {
-        for (std::size_t text = 1; text <= image_.texts.size(); ++text) {
-            if (is_wanted_origin(image_.texts[text - 1].origin)) {
-                texts_.place(pages_, Texts::group_of(text));
-            }
+            gallery.place(pages, rarity);
         }
     }
 
@@ -309,14 +182,6 @@ private:
     const ContentsPlan& plan_;
     Runtime& runtime_;
     Contents contents_;
-    Pages& pages_ = contents_.pages;
-
-    Blocks blocks_;
-    Rehearsal seen_;
-    Columns columns_;
-    Linker linker_;
-    Texts texts_;
-    Gallery gallery_;
     std::size_t zone_directory_ = 0;
 };
 

@@ -64,6 +64,21 @@ std::string text_note(const Image& image, int text) {
 
 } // namespace
 
+std::optional<std::size_t> jump_target(const Decoded& instruction) {
+    const std::string_view letters = info(instruction.op).operands;
+    return letters.ends_with('j') ? std::optional<std::size_t>(instruction.operands.at(letters.size() - 1))
+                                  : std::nullopt;
+}
+
+bool is_call(Op op) {
+    return op == Op::call || op == Op::draw_frame;
+}
+
+int* code_operand(Decoded& instruction) {
+    const bool has_one = jump_target(instruction) || is_call(instruction.op);
+    return has_one ? &instruction.operands.at(info(instruction.op).operands.size() - 1) : nullptr;
+}
+
 std::vector<Decoded> decode(const Image& image, const Routine& routine) {
     std::vector<Decoded> code;
     auto at = static_cast<std::uint32_t>(routine.start);

@@ -4,6 +4,8 @@
 #include "dbms/image/image.hpp"
 #include "dbms/image/opcode.hpp"
 
+#include <optional>
+
 namespace rpgdb::image {
 
 struct Decoded {
@@ -14,6 +16,12 @@ struct Decoded {
 };
 
 [[nodiscard]] std::vector<Decoded> decode(const Image& image, const Routine& routine);
+
+/// Where an instruction may jump to, and what it calls.
+[[nodiscard]] std::optional<std::size_t> jump_target(const Decoded& instruction);
+[[nodiscard]] bool is_call(Op op);
+/// The operand that is either's address; null if it has none.
+[[nodiscard]] int* code_operand(Decoded& instruction);
 
 struct ListingLine {
     /// From the start of the routine, as are the targets of jumps.

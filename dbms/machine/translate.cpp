@@ -4,6 +4,7 @@
 
 #include "dbms/image/assembler.hpp"
 #include "dbms/image/disassembler.hpp"
+#include "dbms/machine/fuse.hpp"
 
 #include <algorithm>
 #include <stdexcept>
@@ -16,14 +17,6 @@ using image::Op;
 
 constexpr int unreached = -1;
 
-bool calls_routine(Op op) {
-    return op == Op::call || op == Op::draw_frame;
-}
-
-bool jumps_within(Op op) {
-    return info(op).operands.ends_with('j');
-}
-
 int values_popped(const image::Decoded& line) {
     return image::Instruction{line.op, {line.operands[0]}}.pops();
 }
@@ -34,11 +27,6 @@ bool only_computes(const Step& step) {
 
 bool reads_element(const Step& step) {
     return step.does >= Does::get_byte && step.does <= Does::get_bit;
-}
-
-/// For the kinds that come as byte, word and bit.
-Does of_same_width(Does kind, Does first, Does first_of_others) {
-    return static_cast<Does>(static_cast<int>(first_of_others) + static_cast<int>(kind) - static_cast<int>(first));
 }
 
 class Translator {
@@ -76,9 +64,7 @@ public:
         }
         out_.steps.push_back({Does::other, Op::finish});
         fill_memory();
-        fuse_scans();
-        shorten_ways_out();
-        fuse_pairs();
+        fuse(out_.steps);
         return std::move(out_);
     }
 
@@ -106,9 +92,8 @@ private:
             }
         }
         for (Line& line : lines_) {
-            if (jumps_within(line.op) || calls_routine(line.op)) {
-                line.target =
-                    numbers.at(static_cast<image::FarAddress>(line.operands.at(info(line.op).operands.size() - 1)));
+            if (const int* target = code_operand(line)) {
+                line.target = numbers.at(static_cast<image::FarAddress>(*target));
                 lines_[line.target].is_label = true;
             }
         }
@@ -127,7 +112,7 @@ private:
             if (Line& line = lines_.at(number); line.depth == unreached) {
                 line.depth = depth;
                 const int after = depth - values_popped(line) + info(line.op).pushes;
-                if (jumps_within(line.op)) {
+                if (jump_target(line)) {
                     waiting.emplace_back(line.target, after);
                 }
                 if (image::falls_through(line.op)) {
@@ -139,7 +124,7 @@ private:
         for (bool grew = true; std::exchange(grew, false);) {
             for (const Line& line : lines_) {
                 const int above = std::min(first_slots_[line.routine] + 2 * line.depth, constants_address);
-                if (calls_routine(line.op) && first_slots_[lines_[line.target].routine] < above) {
+                if (is_call(line.op) && first_slots_[lines_[line.target].routine] < above) {
                     first_slots_[lines_[line.target].routine] = above;
                     grew = true;
                 }
@@ -295,7 +280,7 @@ private:
             line.operands[1], line.operands[0]};
         out_.arguments.insert(out_.arguments.end(), first, stack_.end());
         stack_.erase(first, stack_.end());
-        if (jumps_within(line.op) || calls_routine(line.op)) {
+        if (code_operand(line) != nullptr) {
             jump(step, line);
             return;
         }
@@ -375,56 +360,6 @@ private:
         }
         if (!image::falls_through(line.op)) {
             stack_.clear();
-        }
-    }
-
-    void fuse_scans() {
-        for (Step& step : out_.steps) {
-            if (step.does != Does::next_row) {
-                continue;
-            }
-            const Step& top = out_.steps[step.to];
-            const bool jumps_back = &top + 1 != &step;
-            if (top.does >= Does::test_byte && top.does <= Does::test_bit && top.x == step.x &&
-                jumps_back == (&out_.steps[top.to] == &step) && top.within.more != 0xFFFF) {
-                step.does = of_same_width(top.does, Does::test_byte, Does::scan_bytes);
-                step.y = top.base;
-                step.within = jumps_back ? top.within
-                                         : Stretch{static_cast<std::uint16_t>(top.within.low + top.within.more + 1),
-                                                   static_cast<std::uint16_t>(0xFFFE - top.within.more)};
-            }
-        }
-    }
-
-    /// A jump to a return is a return, and a call before one is a jump.
-    void shorten_ways_out() {
-        for (Step& step : out_.steps) {
-            if (step.does == Does::jump && out_.steps[step.to].does == Does::leave) {
-                step.does = Does::leave;
-            }
-        }
-        for (Step& step : out_.steps) {
-            if (step.does == Does::call && std::next(&step)->does == Does::leave) {
-                step.does = Does::jump;
-            }
-        }
-    }
-
-    void fuse_pairs() {
-        static const std::vector<std::array<Does, 3>> pairs{
-#define PAIR(first, second) {Does::first, Does::second, Does::first##_then_##second},
-#include "dbms/machine/pairs.def"
-#undef PAIR
-        };
-        Does next_alone = Does::other;
-        for (std::size_t i = out_.steps.size() - 1; i-- > 0;) {
-            const Does alone = out_.steps[i].does;
-            for (const auto& [first, second, both] : pairs) {
-                if (first == alone && (second == next_alone || second == out_.steps[i + 1].does)) {
-                    out_.steps[i].does = both;
-                }
-            }
-            next_alone = alone;
         }
     }
 

@@ -5,8 +5,7 @@ menu_page_size  = 8
 option_width    = text_columns / 2      ; shorter options stand two to a line
 typed_size      = 36
 
-form_shown      = 0
-form_hidden     = 1
+form_hidden     = 1                     ; of menu_form, which is 0 for a menu that is shown
 form_matching   = 2
 
         variable menu_count, 2          ; offers so far

@@ -45,8 +45,11 @@ opcode_jump_far = 0xFD
         part    native, native.asm
         part    control, control.asm
         part    map, map.asm
+        part    lines, lines.asm
+        part    edits, edits.asm
         part    encounters, encounters.asm
         part    ways, ways.asm
+        part    search, search.asm
         part    input, input.asm
         part    menu, menu.asm
 
