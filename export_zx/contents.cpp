@@ -173,9 +173,8 @@ private:
         place_together(Urgency::errand, false);
         place_texts([](const std::string&) { return true; });
         place_code([](std::size_t) { return true; });
-        for (const Rarity rarity : {Rarity::scenery, Rarity::monster_ahead, Rarity::rare}) {
-            gallery.place(pages, rarity);
-        }
+        gallery.place(pages, Rarity::scenery);
+        gallery.place(pages, Rarity::rare);
     }
 
     const image::Image& image_;

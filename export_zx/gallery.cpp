@@ -60,14 +60,19 @@ void Gallery::place(Pages& pages, const Family& family) {
 
 void Gallery::place(Pages& pages, image::Rarity rarity) {
     constexpr std::size_t room_for_page_turns = 32;
+    constexpr std::size_t room_on_disk = 560'000;
+    const bool keeps_whole = is_pool_small_ || rarity == image::Rarity::rare;
     std::multimap<std::size_t, const Family*> by_size;
+    std::size_t total = 0;
     for (const Family& family : families_) {
         if (family.rarity == rarity) {
-            by_size.emplace(is_pool_small_ ? size_of(family) : 0, &family);
+            total += by_size.emplace(keeps_whole ? size_of(family) : 0, &family)->first;
         }
     }
+    // Padding is less than what follows it.
+    const bool may_pad = pages.bytes.size() + 2 * total < room_on_disk;
     for (const auto& [size, family] : by_size) {
-        if (size != 0 && size % image::page_size + room_for_page_turns > pages.room_in_page()) {
+        if (may_pad && size != 0 && size % image::page_size + room_for_page_turns > pages.room_in_page()) {
             pages.start_page();
         }
         place(pages, *family);

@@ -26,7 +26,8 @@ public:
     std::size_t place_directory(Pages& pages);
     /// Adds a family, unless it has been added.
     void place(Pages& pages, const Family& family);
-    /// The same for all of a rarity. In a small pool each takes as few pages as it can.
+    /// The same for all of a rarity. A rare family, or any in a small pool, takes as few pages as it can while the
+    /// disk has room for the padding.
     void place(Pages& pages, image::Rarity rarity);
 
 private:

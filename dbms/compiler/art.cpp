@@ -144,53 +144,36 @@ image::Bytes to_screen(const Bitmap& bitmap) {
     return screen;
 }
 
+/// A figure is a landmark if any row names it but a monster or an enemy. The others are rare.
 void mark_rare_pictures(Content& content, image::Image& image) {
     using image::Rarity;
-    const catalog::Table& encounters = content.table("encounters");
-    const catalog::Table& monsters = content.table("monsters");
     const catalog::Table& figures = content.table("figures");
-    const auto named = [&](const catalog::Table& table, const storage::Row& row, const char* column,
-                           const catalog::Table& target) {
-        return content.row_named(target, storage::to_text(row[table.column({column})]));
-    };
-    std::map<int, Rarity> pictures;
-    const auto mark = [&](int figure, Rarity ahead, Rarity here) {
-        for (const auto& [distance, rarity] : {std::pair{"far", ahead}, {"near", ahead}, {"here", here}}) {
-            if (figure != 0) {
-                const int picture =
-                    named(figures, content.rows(figures)[figure - 1], distance, content.table("pictures"));
-                Rarity& known = pictures.try_emplace(picture, rarity).first->second;
-                known = std::min(known, rarity);
-            }
-        }
-    };
-    for (int figure = 1; figure <= content.row_count(figures); ++figure) {
-        mark(figure, Rarity::rare, Rarity::rare);
-    }
-    for (const storage::Row& encounter : content.rows(encounters)) {
-        const int figure = named(encounters, encounter, "figure", figures);
-        if (storage::to_text(encounter[encounters.column({"kind"})]) != "enemy") {
-            mark(figure, Rarity::landmark_ahead, Rarity::landmark_here);
-        } else if (const int monster = named(encounters, encounter, "monster", monsters); figure != 0 || monster != 0) {
-            mark(figure != 0 ? figure : named(monsters, content.rows(monsters)[monster - 1], "figure", figures),
-                 Rarity::monster_ahead, Rarity::rare);
-        }
-    }
-    // Whoever else has a figure, such as a person, stands about as a landmark does.
+    std::set<std::string> landmarks;
     for (const catalog::Table* table : content.catalog().tables()) {
-        for (const catalog::Column& column : table->columns) {
-            if (column.domain.type == catalog::Type::ref("figures") && table != &figures && table != &encounters &&
-                table != &monsters) {
-                for (const storage::Row& row : content.rows(*table)) {
-                    mark(named(*table, row, column.name.c_str(), figures), Rarity::landmark_ahead,
-                         Rarity::landmark_here);
+        for (std::size_t column = 0; column < table->columns.size(); ++column) {
+            if (table == &figures || table->name == "monsters" ||
+                table->columns[column].domain.type != catalog::Type::ref("figures")) {
+                continue;
+            }
+            for (const storage::Row& row : content.rows(*table)) {
+                if (table->name != "encounters" || storage::to_text(row[table->column({"kind"})]) != "enemy") {
+                    landmarks.insert(storage::to_text(row[column]));
                 }
             }
         }
     }
-    pictures.erase(0);
-    for (const auto& [picture, rarity] : pictures) {
-        image.pictures[picture - 1].rarity = rarity;
+    for (const storage::Row& figure : content.rows(figures)) {
+        const bool is_landmark = landmarks.contains(storage::to_text(figure[figures.key.at(0)]));
+        for (const std::string distance : {"far", "near", "here"}) {
+            const Rarity rarity = !is_landmark         ? Rarity::rare
+                                  : distance == "here" ? Rarity::landmark_here
+                                                       : Rarity::landmark_ahead;
+            if (const int picture = content.row_named(content.table("pictures"),
+                                                      storage::to_text(figure[figures.column({distance})]))) {
+                Rarity& known = image.pictures[picture - 1].rarity;
+                known = known == Rarity::scenery ? rarity : std::min(known, rarity);
+            }
+        }
     }
 }
 

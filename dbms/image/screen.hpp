@@ -25,7 +25,7 @@ inline constexpr int longest_sound = 100;
 enum class Pixel : std::uint8_t { clear, paper, ink };
 
 /// How soon a walk over the map meets a picture. The Spectrum leaves the later kinds on the disk first.
-enum class Rarity : std::uint8_t { scenery, landmark_ahead, landmark_here, monster_ahead, rare };
+enum class Rarity : std::uint8_t { scenery, landmark_ahead, landmark_here, rare };
 
 /// Black on white with holes; row by row from the top.
 struct Picture {
