@@ -3,6 +3,7 @@
 #include "dbms/analysis/outline.hpp"
 #include "grammar/diagnostic.hpp"
 #include "grammar/text.hpp"
+#include "grammar/some_of.hpp"
 
 #include <fmt/core.h>
 

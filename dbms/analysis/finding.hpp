@@ -25,7 +25,4 @@ struct Finding {
 
 using Findings = std::vector<Finding>;
 
-/// "a, b, c and 4 more"
-[[nodiscard]] std::string some_of(const std::vector<std::string>& names, std::size_t most = 6);
-
 } // namespace rpgdb::analysis

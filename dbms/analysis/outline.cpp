@@ -171,12 +171,4 @@ std::string term_never_holds(const binder::Expr& term) {
     return is_pattern ? "the event never comes with " + quoted(term.span) : quoted(term.span) + " is never true";
 }
 
-std::string some_of(const std::vector<std::string>& names, std::size_t most) {
-    if (names.size() <= most) {
-        return text::join(names);
-    }
-    return fmt::format("{} and {} more", text::join({names.begin(), names.begin() + static_cast<std::ptrdiff_t>(most)}),
-                       names.size() - most);
-}
-
 } // namespace rpgdb::analysis

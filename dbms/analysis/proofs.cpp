@@ -3,6 +3,7 @@
 #include "dbms/analysis/check.hpp"
 #include "dbms/analysis/outline.hpp"
 #include "dbms/analysis/reach.hpp"
+#include "grammar/some_of.hpp"
 
 #include <fmt/core.h>
 

@@ -7,6 +7,7 @@
 #include "dbms/compiler/compiler.hpp"
 #include "dbms/machine/script.hpp"
 #include "grammar/text.hpp"
+#include "grammar/some_of.hpp"
 
 #include <fmt/core.h>
 
@@ -155,7 +156,7 @@ private:
             }
         }
         for (const auto& [zone, keys] : unreached) {
-            note("never_reached", fmt::format("zones[{}]", zone), "never reached " + some_of(keys, 12));
+            note("never_reached", fmt::format("zones[{}]", zone), "never reached " + some_of(keys));
         }
     }
 
@@ -176,7 +177,7 @@ private:
             }
         }
         if (!never_held.empty()) {
-            note("never_held", "items", "never held " + some_of(never_held, 12));
+            note("never_held", "items", "never held " + some_of(never_held));
         }
     }
 

@@ -61,12 +61,4 @@ std::string counted(std::size_t count, std::string_view noun) {
     return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-std::string some_of(const std::vector<std::string>& items, std::size_t most) {
-    if (items.size() <= most) {
-        return text::join(items);
-    }
-    const std::vector<std::string> first(items.begin(), items.begin() + static_cast<std::ptrdiff_t>(most));
-    return fmt::format("{} and {} more", text::join(first), items.size() - most);
-}
-
 } // namespace rpgdb::exchange

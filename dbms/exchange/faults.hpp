@@ -39,7 +39,4 @@ private:
 /// "1 row", "2 rows".
 [[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
 
-/// "a, b, c and 7 more".
-[[nodiscard]] std::string some_of(const std::vector<std::string>& items, std::size_t most = 12);
-
 } // namespace rpgdb::exchange

@@ -3,6 +3,7 @@
 #include "dbms/exchange/faults.hpp"
 #include "dbms/exchange/shelves.hpp"
 #include "dbms/storage/files.hpp"
+#include "grammar/some_of.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>

@@ -6,6 +6,7 @@
 #include "dbms/exchange/sheet.hpp"
 #include "dbms/query/writer.hpp"
 #include "grammar/text.hpp"
+#include "grammar/some_of.hpp"
 
 #include <fmt/core.h>
 

@@ -5,6 +5,7 @@
 #include "dbms/exchange/table_guess.hpp"
 #include "dbms/exchange/upsert.hpp"
 #include "grammar/text.hpp"
+#include "grammar/some_of.hpp"
 
 #include <fmt/core.h>
 
