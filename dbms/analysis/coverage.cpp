@@ -2,8 +2,8 @@
 
 #include "dbms/analysis/outline.hpp"
 #include "grammar/diagnostic.hpp"
-#include "grammar/text.hpp"
 #include "grammar/some_of.hpp"
+#include "grammar/text.hpp"
 
 #include <fmt/core.h>
 

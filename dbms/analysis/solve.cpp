@@ -6,8 +6,8 @@
 #include "dbms/analysis/shorten.hpp"
 #include "dbms/compiler/compiler.hpp"
 #include "dbms/machine/script.hpp"
-#include "grammar/text.hpp"
 #include "grammar/some_of.hpp"
+#include "grammar/text.hpp"
 
 #include <fmt/core.h>
 

@@ -5,8 +5,8 @@
 #include "dbms/exchange/numbers.hpp"
 #include "dbms/exchange/sheet.hpp"
 #include "dbms/query/writer.hpp"
-#include "grammar/text.hpp"
 #include "grammar/some_of.hpp"
+#include "grammar/text.hpp"
 
 #include <fmt/core.h>
 

@@ -4,8 +4,8 @@
 #include "dbms/exchange/table_file.hpp"
 #include "dbms/exchange/table_guess.hpp"
 #include "dbms/exchange/upsert.hpp"
-#include "grammar/text.hpp"
 #include "grammar/some_of.hpp"
+#include "grammar/text.hpp"
 
 #include <fmt/core.h>
 

@@ -4,8 +4,8 @@
 #include "dbms/exchange/sheet.hpp"
 #include "dbms/exchange/upsert.hpp"
 #include "dbms/exchange/values.hpp"
-#include "grammar/text.hpp"
 #include "grammar/some_of.hpp"
+#include "grammar/text.hpp"
 
 #include <fmt/core.h>
 
