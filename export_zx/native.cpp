@@ -232,7 +232,7 @@ private:
     bool write_service(Op op) {
         switch (op) {
         case Op::cell_offset: cell_offset(); break;
-        case Op::cell_terrain: call_with_cell("cell_terrain"); break;
+        case Op::cell_terrain: call_with_cell("cell_read"); break;
         case Op::next_in_cell:
             store_word(symbols_["scan_after"], false);
             call_with_cell("cell_next_encounter");

@@ -51,7 +51,7 @@ bool can_draw(Run run, MaskedByte byte, MaskedByte first) {
 class PictureWriter {
 public:
     PictureWriter(PictureProgram& program, const Symbols& symbols, Thrift thrift)
-        : program_(program), symbols_(symbols), byte_cost_(thrift == Thrift::time ? 6 : 200) {
+        : program_(program), symbols_(symbols), byte_cost_(thrift == Thrift::time ? 5 : 200) {
         for (const Loop& loop : loops) {
             const int start = symbols[loop.label];
             const int end = loop.stride == 0 ? start : symbols[std::string(loop.label) + "_end"];

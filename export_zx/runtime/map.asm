@@ -188,29 +188,18 @@ cell_wrap:
 op_cell_bits:
         pop     de
         call    cell_read
-        ld      l,a
+        ld      l,e
         ld      h,0
         next
 
 op_cell_terrain:
         pop     de
-        call    cell_terrain
+        call    cell_read
         next
 
-; HL = the terrain at place HL of zone DE. Clobbers AF and DE.
-cell_terrain:
-        call    cell_read
-        and     7
-        add     a,a
-        add     a,zone_palette - 1
-        add     a,l
-        ld      l,a
-        fetch_word
-        ret
-
 ; In:       DE = zone, HL = place
-; Out:      A = the cell's bits, HL = the zone's header + 1
-; Clobbers: F, DE; it may select the running code's bank
+; Out:      E = the cell's bits, HL = its terrain
+; Clobbers: AF, D; it may select the running code's bank
 cell_read:
         push    bc
         ld      b,h
@@ -238,6 +227,14 @@ cell_read:
         cp      16
         jr      nc,cell_missed
         ex      de,hl
+cell_known:                             ; A = its bits, HL = the zone's header + 1
+        ld      e,a
+        and     7
+        add     a,a
+        add     a,zone_palette - 1
+        add     a,l
+        ld      l,a
+        fetch_word
         pop     bc
         ret
 cell_missed:
@@ -256,8 +253,7 @@ cell_missed:
         ld      (hl),a
         ld      a,c
         pop     hl
-        pop     bc
-        ret
+        jr      cell_known
 
 ; Clobbers: AF, B, HL
 cells_forget:

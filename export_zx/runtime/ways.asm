@@ -175,6 +175,7 @@ place_is_open:
         ld      l,c
         ld      de,(route_tag + 2)
         call    cell_read
+        ld      a,e
 ; NZ if a cell whose bits are A can be crossed. Clobbers AF and HL.
 is_open:
         ld      hl,(route_tag + 4)
