@@ -18,10 +18,6 @@ namespace {
 
 constexpr std::size_t longest_column_in_ram = 400;
 
-int width_of(const image::ColumnLayout& column) {
-    return column.width == Width::word ? 2 : 1;
-}
-
 std::size_t far_operand(Op op) {
     return op == Op::draw_map ? 1 : 0;
 }
@@ -132,7 +128,7 @@ void Columns::reroute(const image::ColumnLayout& column, const std::vector<image
 }
 
 std::size_t Columns::value_of(const image::ColumnLayout& column, std::size_t row) const {
-    return number_at(image_.pages, column.address + row * width_of(column), width_of(column));
+    return number_at(image_.pages, column.address + row * column.stride(), column.stride());
 }
 
 void Columns::share_rows(std::span<const std::size_t> busy) {
@@ -178,10 +174,10 @@ bool Columns::share_rows(Table columns) {
     std::size_t width = 0;
     for (const auto& [values, column] : by_values) {
         const std::size_t more = kinds_with(*column, finer);
-        const std::size_t size = more * (width + width_of(*column)) + room_for_longer_code;
-        if (more <= most_kinds && size < kinds * width + rows * width_of(*column)) {
+        const std::size_t size = more * (width + column->stride()) + room_for_longer_code;
+        if (more <= most_kinds && size < kinds * width + rows * column->stride()) {
             kinds = more;
-            width += width_of(*column);
+            width += column->stride();
             kind_of.swap(finer);
             columns.push_back(column);
         }
@@ -193,9 +189,9 @@ bool Columns::share_rows(Table columns) {
     const std::string& table = columns.front()->table;
     const std::size_t index = add_stretch(Bytes(kind_of.begin(), kind_of.end()), table);
     for (const image::ColumnLayout* column : columns) {
-        Bytes content(kinds * width_of(*column));
+        Bytes content(kinds * column->stride());
         for (std::size_t row = 0; row < rows; ++row) {
-            store(content, kind_of[row] * width_of(*column), value_of(*column, row), width_of(*column));
+            store(content, kind_of[row] * column->stride(), value_of(*column, row), column->stride());
         }
         reroute(*column, {{{}, Op::far_byte, {static_cast<int>(index)}}}, add_stretch(std::move(content), table));
     }
@@ -212,16 +208,16 @@ void Columns::join_into_rows() {
 void Columns::join_into_rows(const Table& columns) {
     std::size_t row_size = 0;
     for (const image::ColumnLayout* column : columns) {
-        row_size += width_of(*column);
+        row_size += column->stride();
     }
-    row_size = round_up(row_size, width_of(*columns.front()));
+    row_size = round_up(row_size, columns.front()->stride());
     const std::size_t size = row_size * (columns.front()->rows + 1);
     if (columns.size() < 2 || size <= image::page_size || size > 0xFFFF) {
         return;
     }
     const std::size_t start = add_stretch(Bytes(size), columns.front()->table);
     for (std::size_t field = 0; const image::ColumnLayout* column : columns) {
-        const int width = width_of(*column);
+        const int width = column->stride();
         for (std::size_t row = 0; row * row_size < size; ++row) {
             store(stretches_[start].content, row * row_size + field, value_of(*column, row), width);
         }

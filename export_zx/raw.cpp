@@ -92,7 +92,7 @@ public:
             }
             const std::string name = label_part(column.table) + "__" + label_part(column.column);
             define("offset_" + name, file->second.size());
-            define("width_" + name, column.width == image::ColumnLayout::Width::word ? 2 : 1);
+            define("width_" + name, column.stride());
             append(file->second, column_values(image, column));
         }
     }

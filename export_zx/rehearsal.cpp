@@ -174,7 +174,7 @@ private:
         for (const image::ColumnLayout& column : image_.columns) {
             if (column.table == "party" && column.place == image::ColumnLayout::Place::state &&
                 place.contains(column.column)) {
-                const int width = column.width == image::ColumnLayout::Width::word ? 2 : 1;
+                const int width = column.stride();
                 store(state, column.address + width - image::ram_base, place.at(column.column), width);
             }
         }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 namespace rpgdb::analysis {
 namespace {
@@ -44,7 +45,7 @@ Facts::Facts(Board& board, const machine::Snapshot& start, Menus& menus)
                           : board.is_of_strength(column.table) ? Role::ability
                                                                : Role::fact;
         for (image::Row row = 1; column.place == image::ColumnLayout::Place::state && row <= column.rows; ++row) {
-            for (std::size_t i = 0; i < (column.width == Width::word ? 2U : 1U); ++i) {
+            for (std::size_t i = 0; std::cmp_less(i, column.stride()); ++i) {
                 in_byte_.at(byte_of(column, row) + i).push_back(static_cast<std::uint32_t>(variables_.size()));
             }
             variables_.push_back({&column, row, role});

@@ -22,12 +22,11 @@ std::uint64_t work_of(std::uint64_t units) {
 
 /// Three or more of one line become that line and a count.
 std::string with_repeats(std::string_view script) {
-    constexpr std::size_t most_times = 1000;
     std::string all;
     while (!script.empty()) {
         const std::string_view line = script.substr(0, script.find('\n') + 1);
         std::size_t times = 1;
-        while (times < most_times && script.substr(times * line.size()).starts_with(line)) {
+        while (times < machine::most_repeats && script.substr(times * line.size()).starts_with(line)) {
             ++times;
         }
         times = times < 3 || line.starts_with("type") ? 1 : times;

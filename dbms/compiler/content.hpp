@@ -41,7 +41,7 @@ struct Column {
     image::Symbol symbol = image::Symbol::none;
 
     [[nodiscard]] bool is_state() const { return layout.place == image::ColumnLayout::Place::state; }
-    [[nodiscard]] int stride() const { return layout.width == image::ColumnLayout::Width::word ? 2 : 1; }
+    [[nodiscard]] int stride() const { return layout.stride(); }
     /// Whether reading row 0 gives values[0].
     [[nodiscard]] bool has_null_row() const { return !single && (values[0] == 0 || stride() == 2); }
 };

@@ -1,5 +1,6 @@
 #include "dbms/exchange/folder.hpp"
 
+#include "dbms/catalog/definitions.hpp"
 #include "dbms/exchange/faults.hpp"
 #include "dbms/exchange/shelves.hpp"
 #include "dbms/storage/files.hpp"
@@ -210,8 +211,9 @@ Files read_folder(const std::string& folder) {
             guard.lock(LOCK_EX);
             with_errors("finish a write that was cut short in", root, [&] { finish_commit(root); });
         }
-        if (!is_present(root / root_file, fs::file_type::regular)) {
-            throw Error(fmt::format("{} is not a world: it has no {}", folder, root_file), "`rpgdb new` makes one");
+        if (!is_present(root / catalog::world_file, fs::file_type::regular)) {
+            throw Error(fmt::format("{} is not a world: it has no {}", folder, catalog::world_file),
+                        "`rpgdb new` makes one");
         }
         return read_world_files(root);
     });

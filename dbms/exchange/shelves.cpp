@@ -1,5 +1,6 @@
 #include "dbms/exchange/shelves.hpp"
 
+#include "dbms/catalog/definitions.hpp"
 #include "dbms/storage/files.hpp"
 #include "grammar/text.hpp"
 
@@ -71,7 +72,7 @@ bool is_world_file(std::string_view path) {
     const auto is_on = [&](const Shelf& shelf) {
         return *parts.begin() == shelf.folder && path.ends_with(shelf.extension) && (depth == 2 || shelf.nested);
     };
-    return path == root_file ||
+    return path == catalog::world_file ||
            (depth > 1 && std::any_of(shelves.begin(), shelves.end(), is_on) &&
             parts.lexically_normal().string() == path &&
             std::none_of(parts.begin(), parts.end(), [](const fs::path& part) { return is_hidden(part.string()); }));
@@ -80,8 +81,8 @@ bool is_world_file(std::string_view path) {
 Files read_world_files(const fs::path& root) {
     Files files;
     if (is_present(root, fs::file_type::directory)) {
-        if (is_present(root / root_file, fs::file_type::regular)) {
-            files[std::string(root_file)] = storage::read_file(root / root_file);
+        if (is_present(root / catalog::world_file, fs::file_type::regular)) {
+            files[std::string(catalog::world_file)] = storage::read_file(root / catalog::world_file);
         }
         for (const Shelf& shelf : shelves) {
             read_shelf(root, std::string(shelf.folder), shelf, files);

@@ -11,8 +11,6 @@ namespace rpgdb::exchange {
 
 namespace fs = std::filesystem;
 
-inline constexpr std::string_view root_file = "world.rql";
-
 /// Editors and spreadsheets leave these beside an open file.
 [[nodiscard]] bool is_hidden(std::string_view name);
 /// False if nothing is there. A link or a device would lead out of the folder, and is refused.

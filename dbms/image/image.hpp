@@ -92,6 +92,9 @@ struct ColumnLayout {
     Width width = Width::byte;
     /// Of row 0, in RAM or in the pages: see get_bit, get_byte and get_word.
     std::uint32_t address = 0;
+
+    /// The bytes that hold a row's value; for a bit, the one that it lies in.
+    [[nodiscard]] int stride() const { return width == Width::word ? 2 : 1; }
 };
 
 struct Routine {

@@ -147,11 +147,11 @@ int count_in(std::string_view text, int most) {
 }
 
 void play_again_and_again(Playable& machine, ScriptLine line, const InputListener& listener) {
-    constexpr int most_times = 1000;
-    int times = count_in(std::string_view(line.words.back()).substr(1), most_times);
+    int times = count_in(std::string_view(line.words.back()).substr(1), most_repeats);
     line.words.pop_back();
     if (times == 0 || line.words.back().starts_with('*')) {
-        throw ScriptError(line.number, fmt::format("a command is repeated by one of *1 to *{} at its end", most_times));
+        throw ScriptError(line.number,
+                          fmt::format("a command is repeated by one of *1 to *{} at its end", most_repeats));
     }
     do {
         play_line(machine, line, listener);

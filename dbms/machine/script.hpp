@@ -27,6 +27,9 @@ struct ScriptLine {
     std::vector<std::string> words;
 };
 
+/// The largest N of a command's `*N`.
+inline constexpr int most_repeats = 1000;
+
 /// Takes the text up to the next `;` or line end from the front of `rest`. A comment is passed over.
 [[nodiscard]] std::string_view take_command(std::string_view& rest);
 /// Of one command.

@@ -73,7 +73,7 @@ Session::Session(const Sample& sample) : loader_(loader_for("")) {
                     suggest(sample.name, schemas::world_names()));
     }
     if (!sample.modules.empty()) {
-        std::string& text = files.at("world.rql");
+        std::string& text = files.at(std::string(catalog::world_file));
         text.replace(text.find("USE "), std::string::npos, "USE " + text::join(sample.modules) + ";\n");
     }
     files.emplace(catalog::main_file, main_heading);
